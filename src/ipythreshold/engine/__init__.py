@@ -1,0 +1,1 @@
+"""Input, sorted scores, counts, metrics, curves, search and intervals. No widgets."""

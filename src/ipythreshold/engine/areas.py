@@ -1,0 +1,152 @@
+"""Figures that sum up a whole curve, or a region of it."""
+
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from . import threads
+from .arrays import Array, Floats, Indices
+from .builtin_metrics import BUILT_IN
+from .crossing import loosest_where, loosest_within, one_looser
+from .ranking import Ranking
+from .table import run_starts
+
+Result = TypeVar("Result")
+
+AP_METHODS = ("step", "envelope", "11-point", "101-point")
+
+
+class Steps(NamedTuple):
+    """The curve wherever recall rises: one entry for each distinct score of a positive."""
+
+    #: Hits at that score or above, and those of them at exactly that score.
+    tp: Array
+    rise: Array
+    #: False alarms at that score or above, and strictly above.
+    fp: Array
+    fp_above: Array
+
+
+def locate(keys: Array, among: Array) -> tuple[Indices, Indices]:
+    """How many of ``among`` lie below each rising key, and how many lie at or below it."""
+    start, stop = among.searchsorted(keys[0]), among.searchsorted(keys[-1], "right")
+    window = among[start:stop]  # small enough to stay in the cache
+    below = window.searchsorted(keys)
+    through = below.copy()
+    if len(window):
+        (tied,) = (window.take(below, mode="clip") == keys).nonzero()
+        through[tied] = window.searchsorted(keys[tied], "right")
+    return below + start, through + start
+
+
+def map_steps(ranking: Ranking, work: Callable[[Steps], Result]) -> list[Result]:
+    """Apply ``work`` to the steps a block at a time, from the lowest score up."""
+    positives, negatives = ranking.classes
+    keys = positives.keys
+    edges = np.append(np.unique(keys.searchsorted(keys[:: threads.CHUNK // 4])), len(keys))
+
+    def block(index: int) -> Result:
+        start, stop = edges[index : index + 2]
+        first = start + run_starts(keys[start:stop])
+        below, through = locate(keys.take(first), negatives.keys)
+        tp = positives.flagged(first)
+        rise = tp - np.append(tp[1:], positives.flagged(stop))
+        return work(Steps(tp, rise, negatives.flagged(below), negatives.flagged(through)))
+
+    return threads.in_threads(block, range(len(edges) - 1), len(keys))
+
+
+def all_steps(ranking: Ranking) -> Steps:
+    """Every step, strictest first, as floats."""
+    blocks = map_steps(ranking, lambda steps: steps) or [Steps(*[np.zeros(0)] * 4)]
+    return Steps(*(np.concatenate(parts, dtype=float)[::-1] for parts in zip(*blocks, strict=True)))
+
+
+def has_both_classes(ranking: Ranking) -> bool:
+    """Whether the ROC curve exists."""
+    return bool(ranking.n_positives > 0 and ranking.n_negatives > 0)
+
+
+def auc_and_ap(ranking: Ranking) -> tuple[float, float]:
+    """The area under ROC and the step average precision, which share one pass."""
+    if not ranking.n_positives > 0:
+        return np.nan, np.nan
+
+    def sums(steps: Steps) -> tuple[float, float]:
+        rise = steps.rise.astype(np.float64)
+        with np.errstate(invalid="ignore"):
+            precision = steps.tp / (steps.tp + steps.fp)
+        outranked = (rise * (steps.fp + steps.fp_above)).sum() / 2
+        return outranked, (rise * precision).sum(where=rise > 0)
+
+    outranked, precision = np.sum([(0.0, 0.0), *map_steps(ranking, sums)], axis=0)
+    pairs = float(ranking.n_positives) * float(ranking.n_negatives)
+    auc = (pairs - outranked) / pairs if has_both_classes(ranking) else np.nan
+    return float(np.clip(auc, 0, 1)), float(min(precision / ranking.n_positives, 1))
+
+
+def interpolated_ap(ranking: Ranking, method: str) -> float:
+    """Average precision on the envelope: the best precision at each recall or beyond."""
+    if not ranking.n_positives > 0:
+        return np.nan
+    steps = all_steps(ranking)
+    tp, rise, fp = (values[steps.rise > 0] for values in steps[:3])
+    envelope = np.maximum.accumulate((tp / (tp + fp))[::-1])[::-1]
+    if method == "envelope":
+        return float((rise * envelope).sum() / ranking.n_positives)
+    intervals = int(method.removesuffix("-point")) - 1
+    # The margin keeps a recall of exactly 0.3 from missing that level by a rounding error.
+    levels = np.arange(intervals + 1) / intervals * (1 - 1e-14)
+    reached = (tp / ranking.n_positives).searchsorted(levels)
+    return float(np.append(envelope, 0)[reached].mean())
+
+
+def _area_under(x: Floats, y: Floats, low: float, high: float) -> float:
+    """The area under a polyline between two values of its rising ``x``."""
+    first = max(int(x.searchsorted(low, "right")) - 1, 0)
+    x, y = (values[first : x.searchsorted(high) + 1] for values in (x, y))
+    (wide,) = (x[1:] > x[:-1]).nonzero()
+    left, right = x[wide].clip(low, high), x[wide + 1].clip(low, high)
+    slope = (y[wide + 1] - y[wide]) / (x[wide + 1] - x[wide])
+    return float(((right - left) * (y[wide] + slope * ((left + right) / 2 - x[wide]))).sum())
+
+
+def partial_auc(ranking: Ranking, along: str, low: float, high: float, standardized: bool) -> float:
+    """The area under ROC over a range of ``"fpr"``, or to its right over a range of ``"tpr"``."""
+    if not has_both_classes(ranking):
+        return np.nan
+    steps = all_steps(ranking)
+    tp_above = np.append(0, steps.tp[:-1])
+    fpr = np.r_[0, np.column_stack([steps.fp_above, steps.fp]).ravel() / ranking.n_negatives, 1]
+    tpr = np.r_[0, np.column_stack([tp_above, steps.tp]).ravel() / ranking.n_positives, 1]
+    most, under_diagonal = high - low, (high**2 - low**2) / 2
+    if along == "fpr":
+        area, chance = _area_under(fpr, tpr, low, high), under_diagonal
+    else:
+        area, chance = _area_under(tpr, 1 - fpr, low, high), most - under_diagonal
+    return (1 + (area - chance) / (most - chance)) / 2 if standardized else area
+
+
+def equal_error_rate(ranking: Ranking) -> float:
+    """Where the straight-line ROC crosses FPR = miss rate."""
+    if not has_both_classes(ranking):
+        return np.nan
+    cut = loosest_where(ranking, lambda point: point.fpr <= point.miss_rate, 1)
+    ends = [ranking.point(end, np.nan) for end in (cut, one_looser(ranking, cut))]
+    (fpr, miss), (next_fpr, next_miss) = ((p.fpr.item(), p.miss_rate.item()) for p in ends)
+    if fpr > miss:  # infinite scores alone cross the line, on the way from (0, 1)
+        (fpr, miss), (next_fpr, next_miss) = (0.0, 1.0), (fpr, miss)
+    share = (miss - fpr) / ((miss - fpr) + (next_fpr - next_miss)) if miss > fpr else 0
+    return float(fpr + share * (next_fpr - fpr))
+
+
+def log_average_miss_rate(ranking: Ranking, low: float, high: float) -> float:
+    """The geometric mean of the miss rate at nine log-spaced false positive rates per unit."""
+    if not ranking.n_positives > 0:
+        return np.nan
+    # The margin keeps exactly 0.1 a frame from passing a reference that was rounded down.
+    references = np.geomspace(low, high, 9) * (1 + 1e-14)
+    point = ranking.point(loosest_within(ranking, BUILT_IN["fp_per_unit"], references), np.nan)
+    misses = np.where(point.fp_per_unit <= references, point.miss_rate, 1)
+    return float(np.exp(np.log(misses).mean())) if misses.all() else 0.0

@@ -1,0 +1,197 @@
+"""Find the best threshold for a goal, exactly."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from . import threads
+from .arguments import check_number
+from .arrays import Floats, Mask
+from .builtin_metrics import BUILT_IN, MetricLike, find_metric
+from .explain import why_undefined
+from .metric import Metric
+from .point import OperatingPoint
+from .ranking import Cut, Ranking
+from .table import block_edges, map_points
+
+#: Below this many rows, looking at every threshold is quicker than ruling some out.
+MIN_ROWS_TO_PRUNE = 20_000
+# Values this close, relative to their size, differ only by rounding.
+_TOLERANCE = 4e-15
+
+
+class Constraint(NamedTuple):
+    """A floor or a ceiling on one metric."""
+
+    metric: Metric
+    is_floor: bool
+    limit: float
+
+    def allows(self, values: Floats) -> Mask:
+        """Whether values keep to it. NaN never does."""
+        return values >= self.limit if self.is_floor else values <= self.limit
+
+    def __str__(self) -> str:
+        is_percent = self.metric.style == "percent"
+        limit = f"{self.limit * 100:.10g}%" if is_percent else f"{self.limit:,.10g}"
+        return f"{self.metric.noun} {'at least' if self.is_floor else 'at most'} {limit}"
+
+
+@dataclass(frozen=True)
+class Goal:
+    """A metric to optimise, under constraints."""
+
+    metric: Metric
+    constraints: tuple[Constraint, ...] = ()
+    maximise: bool = True
+
+    def allows(self, point: OperatingPoint) -> Mask:
+        """Whether each point meets every constraint."""
+        allowed = np.ones(np.shape(point.tp), bool)
+        for constraint in self.constraints:
+            allowed &= constraint.allows(constraint.metric(point))
+        return allowed
+
+    def merit(self, point: OperatingPoint) -> Floats:
+        """The metric, signed so that higher is better; NaN where a constraint fails."""
+        values = self.metric(point)
+        return np.where(self.allows(point), values if self.maximise else -values, np.nan)
+
+    def __str__(self) -> str:
+        aim = f"the {'highest' if self.maximise else 'lowest'} {self.metric.noun}"
+        return f"{aim} with {_joined(self.constraints)}" if self.constraints else aim
+
+
+def _joined(constraints: Iterable[Constraint]) -> str:
+    return " and ".join(map(str, constraints))
+
+
+def read_goal(
+    metric: MetricLike,
+    at_least: Mapping[Any, float] | None,
+    at_most: Mapping[Any, float] | None,
+    unit: str | None,
+) -> Goal:
+    """Validate the arguments of `Sweep.best`."""
+    aim = find_metric(metric, unit)
+    if aim is BUILT_IN["net_benefit"]:
+        raise ValueError(
+            "net_benefit cannot be optimised: its threshold states how a false alarm weighs "
+            "against a miss, so it is chosen beforehand. State those costs, as in "
+            "Cost(fp=1, fn=9), and optimise that."
+        )
+    constraints = []
+    for argument, limits in (("at_least", at_least), ("at_most", at_most)):
+        if limits is not None and not isinstance(limits, Mapping):
+            raise TypeError(f'{argument} maps metrics to limits, as in {{"recall": 0.9}}.')
+        for bounded, limit in (limits or {}).items():
+            found = find_metric(bounded, unit)
+            number = check_number(f"{argument}[{found.name!r}]", limit)
+            if found.facts.limits == (0, 1) and number > 1 and argument == "at_most":
+                raise ValueError(
+                    f"at_most[{found.name!r}] is {limit}, but {found.name} is a share between "
+                    f"0 and 1. For {limit}%, pass {number / 100:g}."
+                )
+            constraints.append(Constraint(found, argument == "at_least", number))
+    return Goal(aim, tuple(constraints), aim.greater_is_better)
+
+
+def _blocks_worth_a_look(ranking: Ranking, goal: Goal) -> list[tuple[Cut, Cut]] | None:
+    """Rule out stretches of thresholds that cannot win. None means that all need a look.
+
+    Between two cuts the counts stay inside a rectangle of TP and FP. If the metrics are extreme
+    at its corners, those four points bound every threshold in between.
+    """
+    metrics = [goal.metric, *(constraint.metric for constraint in goal.constraints)]
+    if len(ranking) < MIN_ROWS_TO_PRUNE or not any(m.facts.extreme_at_corners for m in metrics):
+        return None
+    size = max(2, int(len(ranking) ** 0.5 / 4))
+    edges = block_edges(ranking, size)
+    sides = (slice(None, -1), slice(1, None))
+    corners = [
+        ranking.point(Cut(edges.positives[first], edges.negatives[second]), np.nan)
+        for first in sides
+        for second in sides
+    ]
+    is_open = np.ones(len(edges.positives) - 1, bool)
+
+    def keep_if_reachable(constraint: Constraint) -> None:
+        if constraint.metric.facts.extreme_at_corners:
+            values = np.array([constraint.metric(corner) for corner in corners])
+            slack = 1e-9 * np.nanmax(np.abs(values), initial=0, axis=0)
+            eased = values + slack if constraint.is_floor else values - slack
+            is_open[:] &= (constraint.allows(eased) | np.isnan(values)).any(axis=0)
+
+    for constraint in goal.constraints:
+        keep_if_reachable(constraint)
+    known = goal.merit(ranking.point(Cut(edges.positives[:-1], edges.negatives[:-1])))
+    if not np.isnan(known).all():
+        to_beat = np.nanmax(known) * (1 if goal.maximise else -1)
+        keep_if_reachable(Constraint(goal.metric, goal.maximise, to_beat))
+
+    # Neighbours join into blocks of about a chunk, so that the scan makes few calls.
+    (kept,) = is_open.nonzero()
+    breaks = (np.diff(kept) > 1) | (np.diff(kept // max(1, threads.CHUNK // size)) > 0)
+    runs = np.split(kept, breaks.nonzero()[0] + 1) if len(kept) else []
+    return [
+        (Cut(*(int(e[run[0]]) for e in edges)), Cut(*(int(e[run[-1] + 1]) for e in edges)))
+        for run in runs
+    ]
+
+
+def _leaders(merit: Floats) -> Mask:
+    top = np.fmax.reduce(merit, initial=np.nan)
+    return merit >= (top - _TOLERANCE * abs(top) if np.isfinite(top) else top)  # type: ignore[no-any-return]
+
+
+def best_cut(ranking: Ranking, goal: Goal) -> Cut | None:
+    """The best cut, or None if no threshold meets the constraints with a defined metric."""
+
+    def shortlist(point: OperatingPoint) -> tuple[Floats, Any, Any]:
+        assert point._cut is not None
+        merit = goal.merit(point)
+        leads = _leaders(merit)
+        return merit[leads], point._cut.positives[leads], point._cut.negatives[leads]
+
+    found = map_points(ranking, shortlist, _blocks_worth_a_look(ranking, goal))
+    if not found:
+        return None
+    merit, *cut = map(np.concatenate, zip(*found, strict=True))
+    positives, negatives = (position[_leaders(merit)] for position in cut)
+    if not len(positives):
+        return None
+    # Of equals, the fewest false alarms and then the most hits: none beats it or flags fewer.
+    fewest = negatives.max()
+    return Cut(int(positives[negatives == fewest].min()), int(fewest))
+
+
+def why_impossible(ranking: Ranking, goal: Goal) -> ValueError:
+    """The error for a goal without a best cut, with the nearest values within reach."""
+    reachable = []
+    for keeps_others in (True, False):
+        for constraint in goal.constraints:
+            others = tuple(c for c in goal.constraints if c is not constraint and keeps_others)
+            nearest = Goal(constraint.metric, others, constraint.is_floor)
+            if (cut := best_cut(ranking, nearest)) is not None:
+                value = constraint.metric(ranking.point(cut))
+                if not constraint.allows(value):
+                    shown = f"{value:,.6g}" if abs(value) < 1e5 else f"{value:,.0f}"
+                    reachable.append(f"{nearest} is {shown}")
+        if reachable:
+            return ValueError(
+                f"No threshold gives {_joined(goal.constraints)}: {'; '.join(reachable)}. "
+                "Relax a limit to that."
+            )
+    metrics = [*(constraint.metric for constraint in goal.constraints), goal.metric]
+    undefined = next((m for m in metrics if best_cut(ranking, Goal(m)) is None), None)
+    if undefined is None:
+        return ValueError(
+            f"No threshold gives {_joined(goal.constraints)} with {goal.metric.noun} defined. "
+            "Relax or remove a limit."
+        )
+    reason = why_undefined(undefined, ranking)
+    return ValueError(
+        f"{undefined.name} is undefined at every threshold: {reason}. Choose another."
+    )
