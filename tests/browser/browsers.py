@@ -33,6 +33,7 @@ def launch(playwright, kind="chromium"):
     if kind == "chromium":
         return playwright.chromium.launch(executable_path=program, args=NO_PHONING_HOME)
     # A stock Firefox lacks Playwright's patches; this channel drives it by WebDriver BiDi instead.
+    # With Firefox ESR 153 that works in Playwright 1.63, but 1.66 sends a command that it lacks.
     return playwright.firefox.launch(executable_path=program, channel=program and "moz-firefox")
 
 
