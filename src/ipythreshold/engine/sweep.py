@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
 import pandas as pd
@@ -30,6 +30,9 @@ from .search import Goal, best_cut, read_goal, why_impossible
 from .source import Source
 from .table import build_table
 from .words import format_count
+
+if TYPE_CHECKING:
+    from .uncertainty import Interval, Validation
 
 Missing = Literal["raise", "drop"]
 
@@ -400,6 +403,81 @@ class Sweep:
             raise why_impossible(self._ranking, goal)
         threshold = self._ranking.observed_thresholds(cut).item()
         return self.at(self._ranking.order.plain(threshold))
+
+    @suggests_keywords
+    def interval(
+        self,
+        metric: MetricLike | Callable[[Sweep], float],
+        *,
+        threshold: float | None = None,
+        level: float = 0.95,
+        method: str | None = None,
+        resamples: int = 1000,
+        random_state: int | None = 0,
+    ) -> Interval:
+        """A figure with its confidence interval, from the cases that were really observed.
+
+        Parameters
+        ----------
+        metric : str, Metric or callable
+            ``"roc_auc"``, ``"average_precision"``, ``"eer"``, ``"log_average_miss_rate"``,
+            ``"min_dcf"`` or a function of a sweep. With ``threshold``, any metric or `Cost`.
+        threshold : number, optional
+            Taken as fixed beforehand. For one that was tuned on this data, see `validate`.
+        level : float, default 0.95
+        method : {"wilson", "delong-logit", "delong", "bootstrap"}, optional
+            By default Wilson for proportions, DeLong on the logit scale for ``"roc_auc"`` and
+            the bootstrap for the rest. ``"delong"`` is the plain form that pROC prints.
+        resamples, random_state : int
+            The bootstrap's size and seed.
+
+        Examples
+        --------
+        >>> import ipythreshold as it
+        >>> sweep = it.Sweep.from_counts([1, 2, 3], [5, 10, 30], [60, 25, 5])
+        >>> sweep.interval("recall", threshold=2)
+        <Interval 88.9% (95%: 76.5% to 95.2%), wilson>
+        """
+        from .uncertainty.intervals import interval  # that package builds on this module
+
+        return interval(self, metric, threshold, level, method, resamples, random_state)
+
+    @suggests_keywords
+    def validate(
+        self,
+        metric: MetricLike,
+        *,
+        at_least: Mapping[Any, float] | None = None,
+        at_most: Mapping[Any, float] | None = None,
+        level: float = 0.95,
+        resamples: int = 500,
+        random_state: int | None = 0,
+    ) -> Validation:
+        """What `best` would achieve on cases that it has not seen.
+
+        The threshold is chosen again in each bootstrap sample and scored on the cases left out.
+
+        Parameters
+        ----------
+        metric, at_least, at_most
+            As for `best`.
+        level : float, default 0.95
+            Of the interval for the threshold.
+        resamples, random_state : int
+            The bootstrap's size and seed.
+
+        Examples
+        --------
+        >>> import ipythreshold as it
+        >>> sweep = it.Sweep.from_counts([1, 2, 3], [5, 10, 30], [60, 25, 5])
+        >>> result = sweep.validate("youden")
+        >>> result.threshold.estimate, result.held_out < result.apparent
+        (3, True)
+        """
+        from .uncertainty.validation import validate  # that package builds on this module
+
+        goal = read_goal(metric, at_least, at_most, self.unit)
+        return validate(self, goal, level, resamples, random_state)
 
     def with_prevalence(self, prevalence: float) -> Self:
         """The sweep as it would be if this share of the same total were positive.

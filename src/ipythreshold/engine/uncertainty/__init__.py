@@ -1,0 +1,1 @@
+"""How far a figure could be from the truth: intervals, comparisons and held-out figures."""
