@@ -1,6 +1,6 @@
 import pytest
 
-from ipythreshold.engine import search, threads
+from ipythreshold.engine import search, sorting, threads
 
 
 @pytest.fixture(scope="module", params=["plain", "tiny chunks on threads"])
@@ -12,4 +12,5 @@ def any_path(request):
             patch.setattr(threads, "MIN_ROWS", 1)
             patch.setattr(threads, "WORKERS", 3)
             patch.setattr(search, "MIN_ROWS_TO_PRUNE", 1)
+            patch.setattr(sorting, "MIN_ROWS_TO_PACK", 1)
         yield

@@ -11,9 +11,9 @@ from .cases import Cases, read_weights, refuse_missing
 from .columns import check_aligned, either, read_numbers, select
 from .keys import KeyOrder
 from .ranking import ClassScores, Ranking
-from .sorting import class_keys, sort_with_order, sorted_keys, split_by_class
+from .sorting import class_keys, gather, sort_with_order, sorted_keys, split_by_class
 from .source import Source
-from .threads import in_threads
+from .threads import side_by_side
 
 
 def rank_cases(cases: Cases, source: Source, exposure: float | None) -> Ranking:
@@ -29,9 +29,9 @@ def rank_cases(cases: Cases, source: Source, exposure: float | None) -> Ranking:
 
         def rank(which: int) -> ClassScores:
             ordered, rows = sort_with_order(keys[which])
-            return ClassScores(ordered, weights[which].take(rows), column=columns[which])
+            return ClassScores(ordered, gather(weights[which], rows), column=columns[which])
 
-        positives, negatives = in_threads(rank, (0, 1), len(cases.scores))
+        positives, negatives = side_by_side(rank, [len(side) for side in keys])
     return Ranking(positives, negatives, order, exposure=exposure)
 
 

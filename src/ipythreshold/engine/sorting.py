@@ -4,7 +4,11 @@ import numpy as np
 
 from .arrays import Array, Indices, Mask
 from .keys import KeyOrder
+from .packing import packed_sort
 from .threads import chunks, in_threads, sort_each
+
+#: Below this many rows, ``argsort`` is as quick as packing.
+MIN_ROWS_TO_PACK = 2_000
 
 
 def split_by_class(is_positive: Mask, values: Array) -> tuple[Array, Array]:
@@ -42,6 +46,17 @@ def sorted_keys(is_positive: Mask, scores: Array, order: KeyOrder) -> tuple[Arra
 
 
 def sort_with_order(keys: Array) -> tuple[Array, Indices]:
-    """The keys in rising order, and the position that each came from."""
-    order = keys.argsort()
+    """The keys in rising order, and the position that each came from. Ties keep their order."""
+    if len(keys) >= MIN_ROWS_TO_PACK:
+        return packed_sort(keys)
+    order = keys.argsort(kind="stable")
     return keys.take(order), order
+
+
+def gather(values: Array, rows: Indices) -> Array:
+    """``values[rows]``, on threads, since scattered reads mostly wait for memory."""
+    out = np.empty(len(rows), values.dtype)
+    in_threads(
+        lambda part: values.take(rows[part], out=out[part], mode="clip"), chunks(len(out)), len(out)
+    )
+    return out
