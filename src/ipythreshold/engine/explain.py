@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from .arrays import Floats
 from .metric import CELLS, Metric
 from .point import OperatingPoint
 from .ranking import Cut, Ranking
@@ -24,3 +25,12 @@ def why_undefined(metric: Metric, ranking: Ranking) -> str:
     if ranking.unscored is not None and "tn" in cells_used(metric, ranking):
         return "detection data has no true negatives"
     return metric.facts.undefined_when
+
+
+def values_or_error(metric: Metric, point: OperatingPoint) -> tuple[Floats, str | None]:
+    """A metric's values or, if a user's function fails, NaN and what to tell them."""
+    try:
+        return metric(point), None
+    except Exception as error:
+        failure = f"{metric.name} raised {type(error).__name__}: {error}"
+        return np.full(np.shape(point.tp), np.nan), failure

@@ -511,6 +511,12 @@ class Sweep:
             raise ValueError("Detection data has no true negatives to list.")
         return rows_in_cell(self._source, cell, read_threshold(threshold), limit)
 
+    def _rows_in(self, cell: str, threshold: float) -> int:
+        """How many rows a cell has, whatever they weigh."""
+        which = 0 if cell in ("tp", "fn") else 1
+        passed = int(self._ranking.cut(threshold)[which])
+        return len(self._ranking.classes[which]) - passed if cell in ("tp", "fp") else passed
+
     def rule(self, threshold: float) -> Rule:
         """The decision at a threshold, to run in Python, scikit-learn or SQL.
 

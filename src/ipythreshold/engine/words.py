@@ -78,3 +78,8 @@ def parse_number(text: str, what: str) -> int | float:
 def plural(count: int, noun: str) -> str:
     """``"1 row"`` or ``"2,000 rows"``."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def parse_percent(text: str, what: str) -> float:
+    """Read a typed percentage, with or without its sign, as a share."""
+    return float(Decimal(repr(parse_number(text.strip().removesuffix("%"), what))) / 100)

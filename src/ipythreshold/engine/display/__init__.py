@@ -1,0 +1,1 @@
+"""What to draw, and where the threshold can stop. Every renderer reads these descriptions."""

@@ -1,0 +1,1 @@
+"""The widgets. Each shows one `ThresholdState` and knows no other view."""
