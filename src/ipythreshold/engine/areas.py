@@ -1,6 +1,8 @@
 """Figures that sum up a whole curve, or a region of it."""
 
+import math
 from collections.abc import Callable
+from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -10,11 +12,13 @@ from .arrays import Array, Floats, Indices
 from .builtin_metrics import BUILT_IN
 from .crossing import loosest_where, loosest_within, one_looser
 from .ranking import Ranking
-from .table import run_starts
+from .runs import distinct, has_long_runs, merge_order
 
 Result = TypeVar("Result")
 
 AP_METHODS = ("step", "envelope", "11-point", "101-point")
+#: For fewer keys than this, two plain binary searches are the quickest way to locate them.
+MIN_KEYS_TO_MERGE = 200
 
 
 class Steps(NamedTuple):
@@ -28,33 +32,46 @@ class Steps(NamedTuple):
     fp_above: Array
 
 
+def _count_by_merging(keys: Array, among: Array) -> Indices:
+    """``among.searchsorted(keys)`` for rising keys, in linear time."""
+    (places,) = (merge_order(keys, among)[1] < len(keys)).nonzero()
+    places -= np.arange(len(keys))
+    return places
+
+
 def locate(keys: Array, among: Array) -> tuple[Indices, Indices]:
     """How many of ``among`` lie below each rising key, and how many lie at or below it."""
+    if len(keys) < MIN_KEYS_TO_MERGE:
+        return among.searchsorted(keys), among.searchsorted(keys, "right")
     start, stop = among.searchsorted(keys[0]), among.searchsorted(keys[-1], "right")
     window = among[start:stop]  # small enough to stay in the cache
-    below = window.searchsorted(keys)
+    is_dense = len(window) <= 4 * len(keys)
+    below = _count_by_merging(keys, window) if is_dense else window.searchsorted(keys)
+    below += start
     through = below.copy()
     if len(window):
-        (tied,) = (window.take(below, mode="clip") == keys).nonzero()
-        through[tied] = window.searchsorted(keys[tied], "right")
-    return below + start, through + start
+        (tied,) = (among.take(below, mode="clip") == keys).nonzero()
+        through[tied] = window.searchsorted(keys[tied], "right") + start
+    return below, through
 
 
 def map_steps(ranking: Ranking, work: Callable[[Steps], Result]) -> list[Result]:
     """Apply ``work`` to the steps a block at a time, from the lowest score up."""
     positives, negatives = ranking.classes
-    keys = positives.keys
-    edges = np.append(np.unique(keys.searchsorted(keys[:: threads.CHUNK // 4])), len(keys))
+    keys, size = positives.keys, threads.CHUNK // 4
+    is_one_block = len(keys) <= size or has_long_runs(keys)
+    edges = [0] if is_one_block else np.unique(keys.searchsorted(keys[::size])).tolist()
 
-    def block(index: int) -> Result:
-        start, stop = edges[index : index + 2]
-        first = start + run_starts(keys[start:stop])
-        below, through = locate(keys.take(first), negatives.keys)
-        tp = positives.flagged(first)
-        rise = tp - np.append(tp[1:], positives.flagged(stop))
-        return work(Steps(tp, rise, negatives.flagged(below), negatives.flagged(through)))
+    def block(span: tuple[int, int]) -> Result:
+        start, stop = span
+        scores, starts = distinct(keys[start:stop])
+        cuts = np.arange(start, stop + 1) if starts is None else np.append(start + starts, stop)
+        below, through = locate(scores, negatives.keys)
+        tp = positives.flagged(cuts)
+        fp, fp_above = negatives.flagged(below), negatives.flagged(through)
+        return work(Steps(tp[:-1], tp[:-1] - tp[1:], fp, fp_above))
 
-    return threads.in_threads(block, range(len(edges) - 1), len(keys))
+    return threads.in_threads(block, pairwise([*edges, len(keys)]) if len(keys) else [], len(keys))
 
 
 def all_steps(ranking: Ranking) -> Steps:
@@ -70,20 +87,23 @@ def has_both_classes(ranking: Ranking) -> bool:
 
 def auc_and_ap(ranking: Ranking) -> tuple[float, float]:
     """The area under ROC and the step average precision, which share one pass."""
-    if not ranking.n_positives > 0:
+    n_positives, n_negatives = float(ranking.n_positives), float(ranking.n_negatives)
+    if not n_positives > 0:
         return np.nan, np.nan
 
     def sums(steps: Steps) -> tuple[float, float]:
-        rise = steps.rise.astype(np.float64)
-        with np.errstate(invalid="ignore"):
-            precision = steps.tp / (steps.tp + steps.fp)
-        outranked = (rise * (steps.fp + steps.fp_above)).sum() / 2
-        return outranked, (rise * precision).sum(where=rise > 0)
+        rise, flagged = steps.rise.astype(np.float64), steps.tp + steps.fp
+        if not flagged[-1]:  # rows that weigh nothing lead, and recall does not rise there
+            flagged = np.where(flagged, flagged, 1)
+        precision = steps.tp / flagged
+        precision *= rise
+        rise *= steps.fp + steps.fp_above
+        return float(rise.sum()) / 2, float(precision.sum())
 
-    outranked, precision = np.sum([(0.0, 0.0), *map_steps(ranking, sums)], axis=0)
-    pairs = float(ranking.n_positives) * float(ranking.n_negatives)
-    auc = (pairs - outranked) / pairs if has_both_classes(ranking) else np.nan
-    return float(np.clip(auc, 0, 1)), float(min(precision / ranking.n_positives, 1))
+    outranked, precision = map(math.fsum, zip((0, 0), *map_steps(ranking, sums), strict=True))
+    pairs = n_positives * n_negatives
+    auc = max((pairs - outranked) / pairs, 0.0) if pairs > 0 else np.nan
+    return auc, min(precision / n_positives, 1.0)
 
 
 def interpolated_ap(ranking: Ranking, method: str) -> float:

@@ -13,7 +13,7 @@ from .keys import KeyOrder
 from .ranking import ClassScores, Ranking
 from .sorting import class_keys, gather, sort_with_order, sorted_keys, split_by_class
 from .source import Source
-from .threads import side_by_side
+from .threads import in_threads, side_by_side
 
 
 def rank_cases(cases: Cases, source: Source, exposure: float | None) -> Ranking:
@@ -32,6 +32,9 @@ def rank_cases(cases: Cases, source: Source, exposure: float | None) -> Ranking:
             return ClassScores(ordered, gather(weights[which], rows), column=columns[which])
 
         positives, negatives = side_by_side(rank, [len(side) for side in keys])
+        # Every count needs these four running sums, and later they would be made one by one.
+        sums = [positives.flagged, negatives.flagged, positives.passed, negatives.passed]
+        in_threads(lambda count: count(0), sums, len(cases.scores))
     return Ranking(positives, negatives, order, exposure=exposure)
 
 

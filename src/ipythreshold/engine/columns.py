@@ -10,6 +10,7 @@ import pandas as pd
 
 from .arguments import suggest
 from .arrays import LARGEST_EXACT_INTEGER, Array, Mask
+from .threads import chunks, in_threads
 
 _MISSING_NUMBERS = {"", "nan", "na", "n/a", "#n/a", "null", "none"}
 
@@ -64,7 +65,9 @@ def select(argument: str, value: Any, data: Any) -> Column:
         return Column(argument, value, _title(value.name), value.index)
     if isinstance(value, pd.DataFrame):
         return Column(argument, value.to_numpy(), None, value.index)
-    series = nw.from_native(value, allow_series=True, pass_through=True)
+    # narwhals takes longer to turn down an array than a small sweep takes to build.
+    is_plain = isinstance(value, np.ndarray | list | tuple)
+    series = None if is_plain else nw.from_native(value, allow_series=True, pass_through=True)
     if isinstance(series, nw.Series):
         return Column(argument, series, _title(series.name))
     return Column(argument, _as_array(argument, value))
@@ -162,9 +165,15 @@ def read_numbers(column: Column) -> tuple[Array, Mask | None]:
     else:
         dtype = np.dtype("u8" if kind == "u" and size == 8 else "i8")
     values = np.ascontiguousarray(values, dtype=dtype)
-    if kind == "f" and len(values) and np.isnan(values.min()):
+    if kind == "f" and _has_nan(values):
         missing = either(missing, np.isnan(values))
     return values, missing if missing is not None and missing.any() else None
+
+
+def _has_nan(values: Array) -> bool:
+    # A minimum is NaN if any value is, and needs no mask.
+    lowest = in_threads(lambda part: values[part].min(), chunks(len(values)), len(values))
+    return any(value != value for value in lowest)
 
 
 def _parse_numbers(argument: str, values: Array, masked: Mask | None) -> tuple[Array, Mask]:

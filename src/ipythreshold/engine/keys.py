@@ -15,6 +15,8 @@ from .arrays import LARGEST_EXACT_INTEGER, Array, Mask
 
 Threshold: TypeAlias = int | float
 
+_FITS_ANY_FLOAT = float(np.finfo(np.float16).max)
+
 
 def read_threshold(value: Any) -> Threshold:
     """A Python int or float, with every digit kept."""
@@ -71,18 +73,22 @@ class KeyOrder:
 
     def key(self, threshold: Threshold) -> Any:
         """The lowest key that the threshold flags, or None if it can flag none."""
-        if self.dtype == np.float64:
-            return -float(threshold) if self.lower_is_positive else float(threshold)
-        if self.dtype.kind == "f":
+        kind, number = self.dtype.kind, self.dtype.type
+        if kind == "f":
+            signed = -threshold if self.lower_is_positive else threshold
+            if number is np.float64:
+                return float(signed)
+            if abs(signed) <= _FITS_ANY_FLOAT:  # errstate costs as much as the search itself
+                return number(signed)
             with np.errstate(over="ignore"):
-                return self.dtype.type(-threshold if self.lower_is_positive else threshold)
-        top = 2**64 - 1 if self.dtype.kind == "u" else 2**63 - 1
+                return number(signed)
+        top = 2**64 - 1 if kind == "u" else 2**63 - 1
         bottom = top + 1 - 2**64
         if self.lower_is_positive:
             key = top + bottom + _least_integer(-threshold)
         else:
             key = _least_integer(threshold)
-        return None if key > top else self.dtype.type(max(key, bottom))
+        return None if key > top else number(max(key, bottom))
 
     def keys(self, thresholds: Array) -> tuple[Array, Mask]:
         """`key` for an array, and where it is None."""

@@ -5,14 +5,12 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any
 
-import narwhals as nw
 import numpy as np
-import pandas as pd
 
 from .arguments import listing
 from .arrays import Array, Mask
-from .columns import Column, unwrap
-from .threads import chunks, in_threads
+from .columns import Column
+from .factorize import factorize
 
 
 @dataclass(frozen=True)
@@ -57,7 +55,7 @@ def meaning(label: Any, *, read_numbers: bool = True) -> Hashable:
 
 def read_categories(column: Column, *, read_numbers: bool = True) -> Categories:
     """Code a column's values. Those that differ only in case or spacing count as one."""
-    codes, spellings = _factorize(column)
+    codes, spellings = factorize(column)
     by_meaning: dict[Hashable, list[int]] = {}
     for code, spelling in enumerate(spellings):
         by_meaning.setdefault(meaning(spelling, read_numbers=read_numbers), []).append(code)
@@ -77,46 +75,6 @@ def _tidy(value: Any) -> Any:
     value = value.item() if isinstance(value, np.generic) else value
     value = value.decode() if isinstance(value, bytes) else value
     return value.strip() if isinstance(value, str) else value
-
-
-def _factorize(column: Column) -> tuple[Array, list[Any]]:
-    values = column.values
-    if isinstance(values, nw.Series) and not values.dtype.is_numeric():
-        # Coding text inside its own library avoids making a Python string of every row.
-        known = values.drop_nulls().unique().to_list()
-        if known:
-            coded = values.replace_strict(known, range(len(known)), return_dtype=nw.Int32)
-            return coded.fill_null(-1).to_numpy(), known
-    if isinstance(values, pd.Series) and isinstance(values.dtype, pd.CategoricalDtype):
-        return values.cat.codes.to_numpy(), list(values.cat.categories)
-    missing = None
-    if not isinstance(values, pd.Series) or isinstance(values.dtype, np.dtype):
-        values, missing = unwrap(column)
-        values = values.astype(values.dtype.newbyteorder("="), copy=False)
-        binary = _factorize_binary(values) if missing is None else None
-        if binary is not None:
-            return binary
-    codes, uniques = pd.factorize(values)
-    return (codes if missing is None else np.where(missing, -1, codes)), list(uniques)
-
-
-def _factorize_binary(values: Array) -> tuple[Array, list[Any]] | None:
-    """Code a column of two values by comparing, which is several times faster than hashing."""
-    if values.dtype.kind == "b":
-        return np.ascontiguousarray(values).view(np.int8), [False, True]
-    if values.dtype.kind not in "iufUS" or not len(values):
-        return None
-    sample = np.unique(values[:: max(1, len(values) // 4096)])
-    if len(sample) != 2:
-        return None
-    codes = np.empty(len(values), bool)
-
-    def code(part: slice) -> bool:
-        np.equal(values[part], sample[1], out=codes[part])
-        return bool(((values[part] == sample[0]) | codes[part]).all())
-
-    fits = all(in_threads(code, chunks(len(values)), len(values)))
-    return (codes.view(np.int8), list(sample)) if fits else None
 
 
 def find_positives(labels: Categories, pos_label: Any, title: str | None) -> tuple[Mask, Classes]:

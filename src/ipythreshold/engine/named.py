@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Mapping
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from .columns import as_frame, check_aligned, select
 from .labels import Categories, read_categories
 from .source import Relation
 from .sweep import Sweep
-from .threads import in_threads
+from .threads import chunks, in_threads
 
 #: The most names in one comparison.
 MAX_NAMES = 60
@@ -90,14 +91,16 @@ def _groups(y_true: Any, y_score: Any, by: Any, options: dict[str, Any]) -> dict
     codes = groups.codes if cases.rows is None else groups.codes.take(cases.rows)
     members = _members(replace(groups, codes=codes))
     dropped = np.zeros(0, np.intp) if cases.dropped is None else cases.dropped
-    if len(lost := np.setdiff1d(groups.codes[dropped], list(members))):
+    if len(dropped) and len(lost := np.setdiff1d(groups.codes[dropped], list(members))):
         raise ValueError(
             f"Every row of group {[*groups.values, MISSING_GROUP][lost[0]]!r} lacks a label or a "
             "score, so the group would vanish. Fill them in or remove those rows."
         )
 
     def build(code: int) -> Sweep:
-        own = replace(cases.take(members[code]), dropped=dropped[groups.codes[dropped] == code])
+        own = cases.take(members[code])
+        if len(dropped):
+            own = replace(own, dropped=dropped[groups.codes[dropped] == code])
         return Sweep.__new__(Sweep)._load(inputs, own, group=members[code], **others)
 
     names = [*groups.values, MISSING_GROUP]  # code -1 reads the last
@@ -107,14 +110,25 @@ def _groups(y_true: Any, y_score: Any, by: Any, options: dict[str, Any]) -> dict
 
 def _members(groups: Categories) -> dict[int, Indices]:
     """The rows of each group by its code, in the order of the values, the missing last."""
-    sizes = np.bincount(groups.codes + np.int32(1))
-    present = np.flatnonzero(sizes)
-    check_name_count(len(present), "by")
-    # One-byte keys get a radix sort.
-    rank = np.cumsum(sizes > 0).astype(np.uint8)
-    rows = rank.take(groups.codes + np.int32(1)).argsort(kind="stable")
-    parts = np.split(rows, sizes[present].cumsum()[:-1])
-    members = dict(zip((present - 1).tolist(), parts, strict=True))
+    rows = len(groups.codes)
+    is_present = np.ones(len(groups.values) + 1, bool)
+    if len(is_present) > MAX_NAMES:  # a categorical may list values that no row has
+        is_present[:] = False
+        is_present[groups.codes] = True
+        check_name_count(int(is_present.sum()), "by")
+    # One-byte keys get a radix sort. Code -1 reads the last.
+    rank, codes = (is_present.cumsum() - 1).astype(np.uint8), np.flatnonzero(is_present).tolist()
+
+    def split(part: slice) -> list[Indices]:
+        ranks = rank.take(groups.codes[part])
+        order = ranks.argsort(kind="stable")
+        ends = ranks.searchsorted(np.arange(len(codes) + 1, dtype=np.uint8), sorter=order)
+        order += part.start
+        return [order[start:stop] for start, stop in pairwise(ends.tolist())]
+
+    pieces = zip(*in_threads(split, chunks(rows), rows), strict=True)
+    joined = zip(codes, in_threads(np.concatenate, pieces, rows), strict=True)
+    members = {-1 if code == len(groups.values) else code: own for code, own in joined if len(own)}
     return {code: members[code] for code in sorted(members, key=lambda c: _place(groups, c))}
 
 

@@ -45,7 +45,7 @@ def packed_sort(keys: Array) -> tuple[Array, Indices]:
 
     def gather(part: slice) -> None:
         rows = (packed[part] & row_mask).astype(np.intp, copy=False)
-        keys.take(rows, out=ordered[part], mode="clip")
+        keys.take(rows, out=ordered[part], mode="wrap")
 
     in_threads(pack, parts, size)
     sort_each(packed)

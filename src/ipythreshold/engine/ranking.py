@@ -27,20 +27,32 @@ class Tally:
 
     def __init__(self, values: Array) -> None:
         self._values = values
+        # Not cached_property: on Python 3.11 its one lock would make all tallies take turns.
+        self._below: Array | None = None
+        self._above: Array | None = None
 
-    @cached_property
+    @property
     def below(self) -> Array:
         """``below[i]`` is the sum of the first ``i`` values."""
-        sums = np.zeros(len(self._values) + 1, self._values.dtype)
-        self._values.cumsum(out=sums[1:])
-        return sums
+        if self._below is None:
+            sums = np.zeros(len(self._values) + 1, self._values.dtype)
+            self._values.cumsum(out=sums[1:])
+            self._below = sums
+        return self._below
 
-    @cached_property
+    @property
     def above(self) -> Array:
         """``above[i]`` is the sum of the values from ``i`` on."""
-        sums = np.zeros(len(self._values) + 1, self._values.dtype)
-        self._values[::-1].cumsum(out=sums[-2::-1])
-        return sums
+        if self._above is None:
+            sums = np.zeros(len(self._values) + 1, self._values.dtype)
+            self._values[::-1].cumsum(out=sums[-2::-1])
+            self._above = sums
+        return self._above
+
+    @cached_property
+    def is_monotone(self) -> bool:
+        """Whether the values share one sign, so that each sum moves only one way."""
+        return bool(self._values.min(initial=0) == 0 or self._values.max(initial=0) == 0)
 
 
 @dataclass(frozen=True, eq=False)

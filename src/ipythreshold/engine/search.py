@@ -8,10 +8,11 @@ import numpy as np
 
 from . import threads
 from .arguments import check_number
-from .arrays import Floats, Mask
+from .arrays import Floats, Indices, Mask
 from .builtin_metrics import BUILT_IN, MetricLike, find_metric
+from .cost import Cost
 from .explain import why_undefined
-from .metric import Metric
+from .metric import CELLS, Metric
 from .point import OperatingPoint
 from .ranking import Cut, Ranking
 from .table import block_edges, map_points
@@ -98,47 +99,82 @@ def read_goal(
     return Goal(aim, tuple(constraints), aim.greater_is_better)
 
 
-def _blocks_worth_a_look(ranking: Ranking, goal: Goal) -> list[tuple[Cut, Cut]] | None:
-    """Rule out stretches of thresholds that cannot win. None means that all need a look.
+def _has_bounds(metric: Metric, ranking: Ranking) -> bool:
+    """Whether the corners of a block tell what the metric can be inside it."""
+    if not isinstance(metric, Cost) or metric.is_fixed:
+        return metric.facts.extreme_at_corners
+    metric(ranking.point(ranking.strictest))  # refuses a column that this sweep cannot sum
+    return all(
+        ranking.classes[cell in ("fp", "tn")].tally(price).is_monotone
+        for cell, price in metric.prices.items()
+        if not isinstance(price, float)
+    )
+
+
+def _bounds(metric: Metric, corners: list[OperatingPoint]) -> Floats:
+    """Rows of values, a column for each block, whose extremes enclose the metric in that block."""
+    if not isinstance(metric, Cost) or metric.is_fixed:
+        return np.array([metric(corner) for corner in corners])
+    # Per-row prices of two cells can outweigh each other anywhere, but each cell moves one way.
+    ends = np.array([[metric.of_cell(end, cell) for cell in CELLS] for end in corners[::3]])
+    return np.array([ends.min(axis=0).sum(axis=0), ends.max(axis=0).sum(axis=0)])
+
+
+def _open_blocks(ranking: Ranking, goal: Goal, edges: Cut) -> Indices:
+    """The blocks between these edges that might hold the best threshold.
 
     Between two cuts the counts stay inside a rectangle of TP and FP. If the metrics are extreme
     at its corners, those four points bound every threshold in between.
     """
-    metrics = [goal.metric, *(constraint.metric for constraint in goal.constraints)]
-    if len(ranking) < MIN_ROWS_TO_PRUNE or not any(m.facts.extreme_at_corners for m in metrics):
-        return None
-    size = max(2, int(len(ranking) ** 0.5 / 4))
-    edges = block_edges(ranking, size)
     sides = (slice(None, -1), slice(1, None))
     corners = [
         ranking.point(Cut(edges.positives[first], edges.negatives[second]), np.nan)
         for first in sides
         for second in sides
     ]
-    is_open = np.ones(len(edges.positives) - 1, bool)
-
-    def keep_if_reachable(constraint: Constraint) -> None:
-        if constraint.metric.facts.extreme_at_corners:
-            values = np.array([constraint.metric(corner) for corner in corners])
-            slack = 1e-9 * np.nanmax(np.abs(values), initial=0, axis=0)
-            eased = values + slack if constraint.is_floor else values - slack
-            is_open[:] &= (constraint.allows(eased) | np.isnan(values)).any(axis=0)
-
-    for constraint in goal.constraints:
-        keep_if_reachable(constraint)
+    demands = list(goal.constraints)
     known = goal.merit(ranking.point(Cut(edges.positives[:-1], edges.negatives[:-1])))
     if not np.isnan(known).all():
         to_beat = np.nanmax(known) * (1 if goal.maximise else -1)
-        keep_if_reachable(Constraint(goal.metric, goal.maximise, to_beat))
+        demands.append(Constraint(goal.metric, goal.maximise, to_beat))
+    is_open = np.ones(len(known), bool)
+    for demand in demands:
+        if _has_bounds(demand.metric, ranking):
+            values = _bounds(demand.metric, corners)
+            slack = 1e-9 * np.fmax.reduce(np.abs(values), initial=0, axis=0)
+            eased = values + slack if demand.is_floor else values - slack
+            is_open &= (demand.allows(eased) | np.isnan(values)).any(axis=0)
+    return is_open.nonzero()[0]
 
-    # Neighbours join into blocks of about a chunk, so that the scan makes few calls.
-    (kept,) = is_open.nonzero()
-    breaks = (np.diff(kept) > 1) | (np.diff(kept // max(1, threads.CHUNK // size)) > 0)
-    runs = np.split(kept, breaks.nonzero()[0] + 1) if len(kept) else []
-    return [
-        (Cut(*(int(e[run[0]]) for e in edges)), Cut(*(int(e[run[-1] + 1]) for e in edges)))
-        for run in runs
-    ]
+
+def _span(edges: Cut, blocks: Indices) -> tuple[Cut, Cut]:
+    """From the start of the first block to the end of the last."""
+    return Cut(*(int(e[blocks[0]]) for e in edges)), Cut(*(int(e[blocks[-1] + 1]) for e in edges))
+
+
+def _blocks_worth_a_look(ranking: Ranking, goal: Goal) -> list[tuple[Cut, Cut]] | None:
+    """Rule out stretches of thresholds that cannot win. None means that all need a look.
+
+    Each round cuts what is left into finer blocks, for as long as that halves it.
+    """
+    metrics = [goal.metric, *(constraint.metric for constraint in goal.constraints)]
+    if len(ranking) < MIN_ROWS_TO_PRUNE or not any(_has_bounds(m, ranking) for m in metrics):
+        return None
+    left, rows = None, len(ranking)
+    while True:
+        size = max(2, int(rows**0.5))
+        edges = block_edges(ranking, size, left)
+        kept = _open_blocks(ranking, goal, edges)
+        if not len(kept):
+            return []
+        left = _span(edges, kept)
+        before, rows = rows, sum(left[1]) - sum(left[0])
+        if rows < MIN_ROWS_TO_PRUNE or 2 * rows > before:
+            break
+    # Near neighbours join into blocks of about a chunk, so that the scan makes few calls.
+    per_chunk = max(1, threads.CHUNK // size)
+    breaks = (np.diff(kept) > 1 + per_chunk // 16) | (np.diff(kept // per_chunk) > 0)
+    return [_span(edges, run) for run in np.split(kept, breaks.nonzero()[0] + 1)]
 
 
 def _leaders(merit: Floats) -> Mask:

@@ -5,7 +5,6 @@ Checksums taken when the sweep was built show whether those rows still agree wit
 
 import zlib
 from collections.abc import Hashable
-from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -16,8 +15,8 @@ from .cases import Cases, Inputs, read_cases
 from .columns import Column, check_aligned, column_names, read_numbers, select
 from .cost import RowValues
 from .keys import KeyOrder
-from .sorting import class_keys, sort_with_order
-from .threads import in_threads
+from .sorting import class_keys, gather, sort_with_order, split_by_class
+from .threads import CHUNK, in_threads, side_by_side
 
 Relation = Literal["paired", "independent", "unknown"]
 
@@ -30,7 +29,10 @@ _CHANGED = (
 def _checksum(values: Array | None) -> tuple[int, ...]:
     if values is None:
         return ()
-    quarters = np.array_split(values, 4) if len(values) > 4096 else [values]
+    values = np.packbits(values) if values.dtype == bool else values
+    if len(values) <= CHUNK:
+        return (zlib.crc32(values.data),)
+    quarters = np.array_split(values, 4)
     return tuple(in_threads(lambda part: zlib.crc32(part.data), quarters, len(values)))
 
 
@@ -50,6 +52,7 @@ class Source:
         self._size, self._input_length = len(cases.scores), cases.input_length
         self._checksums = _checksums(cases)
         self._columns: dict[Hashable, tuple[Floats, Floats]] = {}
+        self._class_order: tuple[Indices, Indices] | None = None
         # Free, and with copy-on-write it keeps the other columns as they are now.
         data = inputs.data
         self._snapshot = data.copy(deep=False) if isinstance(data, pd.DataFrame) else data
@@ -65,23 +68,28 @@ class Source:
             raise ValueError(_CHANGED)
         return cases
 
-    @cached_property
+    @property
     def class_order(self) -> tuple[Indices, Indices]:
         """For the positives and the negatives: which of the class's rows each sorted key is."""
-        cases = self.cases()
+        return self._class_order or self._sort_classes(self.cases())
+
+    def _sort_classes(self, cases: Cases) -> tuple[Indices, Indices]:
         keys = class_keys(cases.is_positive, cases.scores, self.order)
-        positives, negatives = in_threads(lambda k: sort_with_order(k)[1], keys, self._size)
-        return positives, negatives
+        sizes = [len(side) for side in keys]
+        positives, negatives = side_by_side(lambda which: sort_with_order(keys[which])[1], sizes)
+        self._class_order = positives, negatives
+        return self._class_order
 
     def sorted_column(self, which: int, column: Hashable) -> Floats:
         """A per-row column of the positives (0) or negatives (1), in the order of their keys."""
         if column not in self._columns:
             cases = self.cases()
             numbers, missing = read_numbers(self._select(column, cases))
-            values = np.where(False if missing is None else missing, np.nan, numbers)
-            values = values.astype(np.float64) if cases.rows is None else values[cases.rows]
-            classes = (values[cases.is_positive], values[~cases.is_positive])
-            positives, negatives = (v[o] for v, o in zip(classes, self.class_order, strict=True))
+            values = numbers.astype(np.float64, copy=False)
+            values = values if missing is None else np.where(missing, np.nan, values)
+            values = values if cases.rows is None else values.take(cases.rows)
+            orders = self._class_order or self._sort_classes(cases)
+            positives, negatives = map(gather, split_by_class(cases.is_positive, values), orders)
             self._columns[column] = positives, negatives
         ordered = self._columns[column][which]
         if holes := np.count_nonzero(~np.isfinite(ordered)):
@@ -89,7 +97,7 @@ class Source:
                 f"{column!r} is missing or infinite in {holes:,} of the "
                 f"{('positive', 'negative')[which]} rows. Fill them in."
             )
-        return ordered.astype(np.float64, copy=False)
+        return ordered
 
     def _select(self, column: Hashable, cases: Cases) -> Column:
         if isinstance(column, RowValues):

@@ -14,7 +14,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 #: Rows handled at a time, so that temporaries stay in the processor's cache.
-CHUNK = 1 << 16
+CHUNK = 1 << 17
 #: Below this many rows, starting threads costs more than it saves.
 MIN_ROWS = 200_000
 # Memory bandwidth runs out before more than a few cores do. Pyodide has no threads.
