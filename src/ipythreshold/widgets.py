@@ -2,6 +2,11 @@
 
 from .explorer import Explorer, explore
 from .state import ThresholdState
+from .teaching.board import Board
+from .teaching.exercise import Exercise
+from .teaching.lesson import lesson
+from .teaching.playground import Playground
+from .teaching.simulation import simulate
 from .views.assumptions import Assumptions
 from .views.comparison import ComparisonTable
 from .views.curve_plot import CurvePlot
@@ -16,18 +21,23 @@ from .views.slider import ThresholdSlider
 
 __all__ = [
     "Assumptions",
+    "Board",
     "CaseDots",
     "ComparisonTable",
     "ConfusionMatrix",
     "CurvePlot",
+    "Exercise",
     "Explorer",
     "MetricPlot",
     "MetricTable",
     "PlayButton",
+    "Playground",
     "RowList",
     "ScoreHistogram",
     "ThresholdFinder",
     "ThresholdSlider",
     "ThresholdState",
     "explore",
+    "lesson",
+    "simulate",
 ]

@@ -1,5 +1,6 @@
 """Find a threshold without code."""
 
+import time
 from collections.abc import Iterator
 from typing import Any
 
@@ -15,6 +16,8 @@ from ..engine.words import format_percent, format_threshold, parse_number, parse
 from ..state import ThresholdState
 from .view import View
 
+#: How long the held-out check may keep the kernel from other work.
+_SECONDS_A_REQUEST = 0.2
 _READY_GOALS = [
     {"label": "Miss as few as possible", "metric": "precision", "limits": [["recall", True, "95"]]},
     {"label": "Flag only when sure", "metric": "recall", "limits": [["precision", True, "90"]]},
@@ -108,9 +111,10 @@ class ThresholdFinder(View):
         if self._checked is not goal:
             self._checked, self._validation = goal, None
             self._steps = validation_steps(self.state.sweep, goal)
-        step = next(self._steps, None)
-        if isinstance(step, float):
-            return step
+        deadline = time.monotonic() + _SECONDS_A_REQUEST
+        while isinstance(step := next(self._steps, None), float):
+            if time.monotonic() > deadline:
+                return step
         if step is None:  # an earlier step failed, so the next request starts afresh
             self._checked = None
         self._validation = step

@@ -21,7 +21,7 @@ _PAGE = """<!DOCTYPE html>
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{title}</title>
 <style>body {{ margin: 16px auto; padding: 0 16px; max-width: 1400px }}</style>
-<script src="https://cdn.jsdelivr.net/npm/requirejs@2.3.7/require.js"></script>
+<script src="https://cdnjs.cloudflare.com/ajax/libs/require.js/2.3.4/require.min.js"></script>
 {modules}
 </head>
 <body>

@@ -10,7 +10,7 @@ from ..ranking import Ranking
 from .score_axis import ScoreAxis
 
 #: A class whose tallest bar is below this share of the other's is magnified.
-_MIN_VISIBLE = 0.12
+_MIN_VISIBLE = 0.25
 
 
 class Histogram(NamedTuple):
@@ -41,5 +41,4 @@ def histogram(ranking: Ranking, axis: ScoreAxis) -> Histogram:
 def _magnification(share: float) -> float:
     if not 0 < share < _MIN_VISIBLE:
         return 1
-    power = 10 ** np.floor(np.log10(1 / share))
-    return float(np.floor(1 / share / power) * power)
+    return float(f"{0.65 / share:.1g}")
