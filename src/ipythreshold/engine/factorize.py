@@ -8,6 +8,7 @@ import pandas as pd
 
 from .arrays import Array, Mask
 from .columns import Column, unwrap
+from .runs import distinct
 from .threads import chunks, in_threads
 
 #: A code for each row, -1 where it is missing, and the value that each code stands for.
@@ -52,7 +53,7 @@ def _by_comparing(values: Array) -> Coded | None:
         return np.ascontiguousarray(values).view(np.int8), [False, True]
     if values.dtype.kind not in "iufUS" or not len(values):
         return None
-    sample = np.unique(values[:: _step(len(values))])
+    sample, _ = distinct(np.sort(values[:: _step(len(values))]))
     if len(sample) == 1:  # the other class may be too rare for the sample
         sample = np.unique(values[[0, (values != sample[0]).argmax()]])
     if len(sample) != 2:

@@ -20,6 +20,7 @@ from .threads import chunks, in_threads
 MAX_NAMES = 60
 #: The name of the group whose rows have no group value.
 MISSING_GROUP = "(missing)"
+_KEYWORDS = ["by", *keywords_of(Sweep.__init__)]
 
 
 def sweeps(y_true: Any, y_score: Any, *, by: Any = None, **options: Any) -> dict[Hashable, Sweep]:
@@ -42,7 +43,7 @@ def sweeps(y_true: Any, y_score: Any, *, by: Any = None, **options: Any) -> dict
     >>> {site: sweep.roc_auc() for site, sweep in groups.items()}
     {'a': 1.0, 'b': 0.0}
     """
-    check_keywords("sweeps", options, ["by", *keywords_of(Sweep.__init__)])
+    check_keywords("sweeps", options, _KEYWORDS)
     data = options["data"] = as_frame(options.get("data"))
     if isinstance(y_score, Mapping):
         models = dict(y_score)

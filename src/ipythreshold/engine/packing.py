@@ -51,19 +51,23 @@ def packed_sort(keys: Array) -> tuple[Array, Indices]:
     sort_each(packed)
     in_threads(gather, parts, size)
     if lost_bits:
-        _repair(ordered, packed, row_mask)
+        _repair(ordered, packed, row_mask, lost_bits)
     packed &= row_mask
     return ordered, packed.astype(np.intp, copy=False)
 
 
-def _repair(ordered: Array, packed: Array, row_mask: int) -> None:
+def _repair(ordered: Array, packed: Array, row_mask: int, lost_bits: int) -> None:
     """Sort again, in place, wherever different keys became equal when they were shortened."""
     (descents,) = (ordered[1:] < ordered[:-1]).nonzero()
+    if not len(descents):
+        return
     short = packed[descents] & ~row_mask
     short = short[np.diff(short, prepend=-1) > 0]
     starts, stops = packed.searchsorted(short), packed.searchsorted(short | row_mask, "right")
     lengths = stops - starts
     places = np.arange(lengths.sum()) + (stops - lengths.cumsum()).repeat(lengths)
-    # The stretches are in order among themselves, so one sort keeps each in its place.
-    sources = places[ordered[places].argsort(kind="stable")]
+    # Within a stretch only the lost bits differ. With its number on top, one sort does them all.
+    rest = _ordinals(ordered[places]) & ((1 << lost_bits) - 1)
+    rest |= np.arange(len(lengths), dtype=np.int64).repeat(lengths) << lost_bits
+    sources = places[packed_sort(rest)[1]]
     ordered[places], packed[places] = ordered[sources], packed[sources]

@@ -9,6 +9,7 @@ import pandas as pd
 from .arrays import Array, Indices
 from .cases import Cases
 from .keys import Threshold
+from .sorting import sort_with_order
 from .source import Source
 
 
@@ -30,9 +31,9 @@ def rows_in_cell(source: Source, cell: str, threshold: Threshold, limit: int | N
 def _lowest_first(keys: Array, limit: int | None) -> Indices:
     """A stable order, so that pages never repeat or skip a tied row."""
     if limit is None or limit >= len(keys):
-        return keys.argsort(kind="stable")
+        return sort_with_order(keys)[1]
     near = np.flatnonzero(keys <= np.partition(keys, limit)[limit])
-    return near[keys[near].argsort(kind="stable")[:limit]]
+    return near[sort_with_order(keys[near])[1][:limit]]
 
 
 def _take(data: Any, cases: Cases, chosen: Indices) -> Any:

@@ -60,8 +60,4 @@ def distinct(keys: Array) -> tuple[Array, Indices | None]:
 def merge_order(first: Array, second: Array) -> tuple[Array, Indices]:
     """Two rising arrays end to end, and the order that merges them, ``first`` ahead in a tie."""
     both = np.concatenate([first, second])
-    # Positive floats rank as their bits do, and integers are quicker to compare. Narrower ones
-    # would get a radix sort, whereas this stable sort notices the two runs and only merges them.
-    is_positive = all(len(keys) and keys[0] > 0 for keys in (first, second))
-    ranked = both.view(f"i{both.itemsize}") if is_positive and both.dtype.char in "fd" else both
-    return both, ranked.argsort(kind="stable")
+    return both, both.argsort(kind="stable")  # notices the two runs, and takes linear time
