@@ -1,0 +1,86 @@
+"""A layout that shows only the views a lesson needs."""
+
+import os
+
+from ..state import ThresholdState
+from ..views.assumptions import Assumptions
+from ..views.comparison import ComparisonTable
+from ..views.finder import ThresholdFinder
+from ..views.histogram import CaseDots, ScoreHistogram
+from ..views.panel import Panel, row
+from ..views.play import PlayButton
+from ..views.plot import Plot
+from ..views.row_list import RowList
+from ..views.rule_line import RuleLine
+from ..views.saved_page import save_html
+from ..views.slider import ThresholdSlider
+from ..views.view import View, check_state
+
+_BUTTONS = (PlayButton, ThresholdFinder, Assumptions)
+_FULL_WIDTH = (ComparisonTable, RowList)
+
+
+class Board(Panel):
+    """The rule, the cases and the slider, with any other views laid out beside them.
+
+    Small data shows one mark a case, and larger data a histogram.
+
+    Parameters
+    ----------
+    state : ThresholdState
+    *views
+        Views of that state, such as ``ConfusionMatrix(state)``. They close with the board.
+
+    Examples
+    --------
+    >>> import ipythreshold as it
+    >>> state = it.ThresholdState(it.Sweep([0, 1, 0, 1], [0.2, 0.4, 0.6, 0.9]))
+    >>> board = it.Board(state, it.ConfusionMatrix(state), it.CurvePlot(state, "roc"))
+    >>> board.close()
+    """
+
+    def __init__(self, state: ThresholdState, *views: View) -> None:
+        check_state(state)
+        for view in views:
+            if not isinstance(view, View):
+                raise TypeError(f"Board takes views, such as ConfusionMatrix(state), not {view!r}.")
+            if view.state is not state:
+                raise ValueError(
+                    f"That {type(view).__name__} shows another state. Build it on the board's."
+                )
+        beside = [view for view in views if not isinstance(view, _BUTTONS + _FULL_WIDTH)]
+        scores = row("it-scores", _cases(state), ThresholdSlider(state, rule=False))
+        for view in beside:
+            view.layout.flex = "1 1 270px"
+            view.layout.max_width = "520px" if isinstance(view, Plot) else "420px"
+        sections = [
+            row("it-header", RuleLine(state), *(v for v in views if isinstance(v, _BUTTONS))),
+            *(view for view in views if isinstance(view, _FULL_WIDTH)),
+            row("it-top", scores, *beside),
+        ]
+        super().__init__(state, sections, "it-explorer")
+        self.add_class("it-board")
+        state._listeners.append(self._follow_state)
+
+    def _follow_state(self, changed: set[str]) -> None:
+        if "closed" in changed:
+            self.close()
+
+    def save_html(self, path: str | os.PathLike[str]) -> None:
+        """Write one page on which these views stay live without a kernel, as a handout."""
+        if self.comm is None:
+            raise ValueError("This board is closed. Open another, then save that.")
+        save_html(self, path, f"Threshold for {self.state.sweep.name}")
+
+    def close(self) -> None:
+        """Free the board and its views. The state and its other views go on."""
+        if self.comm is not None:
+            self.state._listeners.remove(self._follow_state)
+            super().close()
+
+
+def _cases(state: ThresholdState) -> View:
+    try:
+        return CaseDots(state, ticks=False)
+    except ValueError:  # too many cases, or weighted ones
+        return ScoreHistogram(state, ticks=False)

@@ -1,0 +1,18 @@
+export default {
+  /** @param {Part} part */
+  render({ el, signal }) {
+    el.classList.add("it-simulated");
+    el.textContent = "These scores are simulated.";
+    // ipywidgets leaves its handles nameless. The sliders are in the page once this caption is.
+    const watcher = new ResizeObserver(() => {
+      for (const slider of el.parentElement?.querySelectorAll(".widget-slider") ?? []) {
+        const name = slider.querySelector(".widget-label")?.textContent ?? "";
+        slider.querySelector("[role=slider]")?.setAttribute("aria-label", name);
+        // Keeps JupyterLab from taking arrow keys as notebook commands.
+        slider.setAttribute("data-lm-suppress-shortcuts", "true");
+      }
+    });
+    watcher.observe(el);
+    signal.addEventListener("abort", () => watcher.disconnect());
+  },
+};
