@@ -11,7 +11,7 @@ import numpy as np
 
 from ..areas import locate
 from ..arrays import Floats, Indices
-from ..table import run_starts
+from ..runs import run_starts
 from .samples import Samples
 
 

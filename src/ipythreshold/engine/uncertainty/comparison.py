@@ -57,7 +57,8 @@ def compare(
     --------
     >>> import ipythreshold as it
     >>> data = {"y": [0, 0, 0, 1, 1, 1], "old": [1, 4, 5, 2, 3, 6], "new": [1, 2, 4, 3, 5, 6]}
-    >>> result = it.compare(it.Sweep("y", "new", data=data), it.Sweep("y", "old", data=data))
+    >>> models = it.sweeps("y", ["old", "new"], data=data)
+    >>> result = it.compare(models["new"], models["old"])
     >>> round(result.difference, 3), result.paired, result.p_value < 0.05
     (0.333, True, False)
     """

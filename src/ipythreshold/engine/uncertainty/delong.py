@@ -87,6 +87,12 @@ def auc_variance(ranking: Ranking, auc: float) -> float:
     return variance(ranking, placements(ranking), 1 - auc)
 
 
+def rests_on_few_cases(ranking: Ranking) -> bool:
+    """Whether nearly all the variance comes from a small class, which estimates it poorly."""
+    fewer, more = sorted(map(effective_cases, ranking.classes))
+    return fewer < 60 and more > 5 * fewer
+
+
 def plain_bounds(auc: float, variance: float, z: float) -> tuple[float, float]:
     """The normal interval, clipped."""
     low, high = np.clip(auc + np.array([-z, z]) * math.sqrt(variance), 0, 1).tolist()

@@ -15,11 +15,17 @@ from ..keys import read_threshold
 from ..metric import CELLS, Metric
 from ..point import OperatingPoint
 from ..ranking import ClassScores, Cut, Ranking
+from ..runs import count_runs
 from ..sweep import Sweep
 from ..words import Style
 from .batch_areas import AREAS, Curves, StepFinder
-from .pools import Columns, Rows, columns_read, negatives_in_runs
+from .pools import Columns, Rows, columns_read, in_blocks, negatives_in_runs
 from .samples import ClassSamples, Samples
+
+#: With more distinct scores of positives than this, smooth areas are resampled in blocks.
+MOST_SCORES_APART = 5_000
+# These average over the curve or interpolate it. The others pick single points, so need them all.
+_SMOOTH = ("roc_auc", "average_precision", "eer")
 
 
 class Figure(ABC):
@@ -69,6 +75,8 @@ class Area(Figure):
 
     limits = (0, 1)
     _steps: StepFinder | None = None
+    #: What tying scores into blocks takes off the figure, and each sample gets back.
+    _offset = 0.0
 
     def __init__(self, sweep: Sweep, name: str) -> None:
         super().__init__(sweep)
@@ -78,12 +86,18 @@ class Area(Figure):
         return float(getattr(self.sweep, self.name)())
 
     def _keys(self) -> list[Array]:
-        return [self.ranking.positives.keys, negatives_in_runs(self.ranking)]
+        ranking = self.ranking
+        if self.name in _SMOOTH and count_runs(ranking.positives.keys) > MOST_SCORES_APART:
+            ranking = in_blocks(ranking)
+            tied = Area(Sweep._of(ranking, self.sweep._about, None), self.name)
+            self._offset = self.estimate() - tied.estimate()
+        return [ranking.positives.keys, negatives_in_runs(ranking)]
 
     def in_samples(self, samples: Samples) -> Floats:
         self._steps = self._steps or StepFinder(samples)
         with np.errstate(all="ignore"):
-            return AREAS[self.name](Curves(samples, self._steps, self.ranking.exposure))
+            values = AREAS[self.name](Curves(samples, self._steps, self.ranking.exposure))
+        return values + self._offset
 
 
 def _sum_in_cell(samples: Samples, cell: str, column: Hashable = None) -> Floats:

@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 from ..arguments import check_choice
+from ..ranking import Ranking
 from ..sweep import Sweep
 from . import delong
 from .bootstrap import percentile_bounds, resample
@@ -37,12 +38,32 @@ def _read_method(figure: Figure, method: Any) -> str:
     return str(method)
 
 
+def _auc_bounds(
+    ranking: Ranking, auc: float, level: float, method: str, is_default: bool
+) -> tuple[float, float, str]:
+    """The bounds, and the method that gave them in the end."""
+    variance, z = delong.auc_variance(ranking, auc), normal_quantile(level)
+    if method == "delong":
+        return *delong.plain_bounds(auc, variance, z), method
+    if not (variance > 0 and 0 < auc < 1):
+        return *delong.newcombe_bounds(ranking, auc, z), "newcombe"
+    low, high = delong.logit_bounds(auc, variance, z)
+    if is_default and delong.rests_on_few_cases(ranking):
+        # A few cases often lack the badly ranked one that pulls the true area toward chance.
+        lowest, highest = delong.newcombe_bounds(ranking, auc, z)
+        widened = (min(low, lowest), high) if auc > 0.5 else (low, max(high, highest))
+        if widened != (low, high):
+            return *widened, "delong-newcombe"
+    return low, high, method
+
+
 def interval(
     sweep: Sweep, metric: Any, threshold: Any, level: Any, method: Any, resamples: Any, seed: Any
 ) -> Interval:
     """See `Sweep.interval`."""
     figure, options = read_figure(sweep, metric, threshold), read_options(level, resamples, seed)
-    method, estimate = _read_method(figure, method), figure.estimate()
+    is_default, method = method is None, _read_method(figure, method)
+    estimate = figure.estimate()
     if math.isnan(estimate):
         low = high = math.nan
     elif method == "bootstrap":
@@ -52,11 +73,5 @@ def interval(
     elif isinstance(figure, AtThreshold):
         low, high = map(float, proportion_bounds(figure.point, figure.metric, options.level))
     else:
-        variance, z = delong.auc_variance(figure.ranking, estimate), normal_quantile(options.level)
-        if method == "delong":
-            low, high = delong.plain_bounds(estimate, variance, z)
-        elif variance > 0 and 0 < estimate < 1:
-            low, high = delong.logit_bounds(estimate, variance, z)
-        else:
-            method, (low, high) = "newcombe", delong.newcombe_bounds(figure.ranking, estimate, z)
+        low, high, method = _auc_bounds(figure.ranking, estimate, options.level, method, is_default)
     return Interval(estimate, float(low), float(high), options.level, method, figure.style)

@@ -4,6 +4,7 @@ This makes the cost of a resample independent of the number of cases, and, since
 the order of their contents, makes its result independent of the order of the rows.
 """
 
+import math
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -13,9 +14,11 @@ import numpy as np
 from ..areas import locate
 from ..arrays import Array, Floats, Indices
 from ..ranking import ClassScores, Ranking
-from ..table import run_starts
+from ..runs import run_starts
 
 Columns = dict[Hashable, Floats]
+
+_ROWS_KEPT_APART = 200
 
 
 class Rows(NamedTuple):
@@ -73,6 +76,26 @@ def negatives_in_runs(ranking: Ranking) -> Array:
     return keys.take(edges[:-1]).repeat(np.diff(edges))
 
 
+def in_blocks(ranking: Ranking) -> Ranking:
+    """The ranking with neighbouring scores tied, in a number of blocks that grows as √rows.
+
+    At ``d`` rows from the nearer end of a class, sampling moves a count by about √d, and a block
+    holds no more rows than that. The rows at each end, where one case can matter, stay apart.
+    """
+    lowest = []
+    for side in ranking.classes:
+        deep = np.arange(2 * math.isqrt(len(side) // 2) + 2) ** 2 // 4
+        depths = np.union1d(np.arange(_ROWS_KEPT_APART), deep)
+        depths = depths[depths < len(side)]
+        lowest += [side.keys[depths], side.keys[-1 - depths]]
+    edges = np.unique(np.concatenate(lowest))
+    positives, negatives = (
+        replace(side, keys=edges.repeat(np.diff(side.keys.searchsorted(edges), append=len(side))))
+        for side in ranking.classes
+    )
+    return replace(ranking, positives=positives, negatives=negatives)
+
+
 def pool(models: Sequence[Rows], *, by_weight: bool = False) -> list[Pools]:
     """Pool one class's rows, for one model or for several whose rows are the same cases.
 
@@ -80,7 +103,8 @@ def pool(models: Sequence[Rows], *, by_weight: bool = False) -> list[Pools]:
     """
     traits = [trait for rows in models for trait in (rows.keys, *rows.columns.values())]
     weights = [rows.weights for rows in models if rows.weights is not None]
-    if by_weight or not all(np.array_equal(rows.weights, models[0].weights) for rows in models[1:]):  # type: ignore[arg-type]
+    is_shared = len(weights) == len(models) and all((w == weights[0]).all() for w in weights[1:])
+    if by_weight or not is_shared:
         traits += weights
     if len(traits) > 1:
         order = np.lexsort(traits[::-1])
