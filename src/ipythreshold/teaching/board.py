@@ -7,6 +7,7 @@ from ..views.assumptions import Assumptions
 from ..views.comparison import ComparisonTable
 from ..views.finder import ThresholdFinder
 from ..views.histogram import CaseDots, ScoreHistogram
+from ..views.metric_table import MetricTable
 from ..views.panel import Panel, row
 from ..views.play import PlayButton
 from ..views.plot import Plot
@@ -18,6 +19,7 @@ from ..views.view import View, check_state
 
 _BUTTONS = (PlayButton, ThresholdFinder, Assumptions)
 _FULL_WIDTH = (ComparisonTable, RowList)
+_VIEW_WIDTH = 295  # pixels
 
 
 class Board(Panel):
@@ -49,14 +51,20 @@ class Board(Panel):
                     f"That {type(view).__name__} shows another state. Build it on the board's."
                 )
         beside = [view for view in views if not isinstance(view, _BUTTONS + _FULL_WIDTH)]
-        scores = row("it-scores", _cases(state), ThresholdSlider(state, rule=False))
-        for view in beside:
-            view.layout.flex = "1 1 270px"
-            view.layout.max_width = "520px" if isinstance(view, Plot) else "420px"
+        # A short table would waste a column that a plot can use.
+        has_plot = any(isinstance(view, Plot) for view in views)
+        below = [view for view in beside if has_plot and isinstance(view, MetricTable)]
+        beside = [view for view in beside if view not in below]
+        top = [row("it-scores", _cases(state), ThresholdSlider(state, rule=False), *below)]
+        top[0].layout.flex = f"1 1 {_VIEW_WIDTH}px"
+        if beside:  # in a box of their own, so that they move below the scores together
+            top.append(row("it-numbers", *beside))
+            top[1].layout.flex = f"1 1 {_VIEW_WIDTH * len(beside)}px"
+            top[1].layout.max_width = f"{2 * _VIEW_WIDTH * len(beside)}px"
         sections = [
             row("it-header", RuleLine(state), *(v for v in views if isinstance(v, _BUTTONS))),
             *(view for view in views if isinstance(view, _FULL_WIDTH)),
-            row("it-top", scores, *beside),
+            row("it-top", *top),
         ]
         super().__init__(state, sections, "it-explorer")
         self.add_class("it-board")

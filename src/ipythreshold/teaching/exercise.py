@@ -8,7 +8,6 @@ import traitlets
 
 from ..engine.arguments import check_choice, check_number, suggests_keywords
 from ..engine.builtin_metrics import MetricLike
-from ..engine.search import read_goal
 from ..state import ThresholdState
 from ..views.view import check_state
 from . import assets
@@ -136,8 +135,7 @@ class Exercise(anywidget.AnyWidget):
         'That matches precision = TP / (TP + FP). The question asks for recall.'
         >>> exercise.close()
         """
-        live = _state_of(state)
-        return cls.__new__(cls)._open(question, Reading(live, live._metric(metric)), explanation)
+        return cls.__new__(cls)._open(question, Reading(_state_of(state), metric), explanation)
 
     @classmethod
     @suggests_keywords
@@ -171,10 +169,7 @@ class Exercise(anywidget.AnyWidget):
         True
         >>> exercise.close()
         """
-        live = _state_of(state)
-        goal = read_goal(live._metric(metric), at_least, at_most, live.sweep.unit)
-        marker = Position(live, goal, _room(tolerance))
-        marker.solution()  # an impossible goal is the teacher's to hear of, not the student's
+        marker = Position(_state_of(state), metric, at_least, at_most, _room(tolerance))
         return cls.__new__(cls)._open(question, marker, explanation)
 
     def _open(
@@ -182,6 +177,7 @@ class Exercise(anywidget.AnyWidget):
     ) -> Self:
         if not isinstance(question, str) or not question.strip():
             raise TypeError(f"An exercise starts with its question as text, not {question!r:.60}.")
+        marker.solution()  # an unknown metric or an impossible goal is the teacher's to hear of
         self._marker, self._explanation = marker, explanation
         kind = "drag" if isinstance(marker, Position) else "choice" if choices else "typed"
         super().__init__(_form={"question": question, "kind": kind, "choices": list(choices)})

@@ -31,6 +31,7 @@ class Lesson:
     question: str
     aims: Sequence[str]
     misconceptions: Sequence[str]
+    credit: str = ""
     minutes: int = 20
     cells: list[Cell] = field(default_factory=list)
     _makers: list[tuple[str, Callable[..., Exercise]]] = field(default_factory=list)

@@ -6,10 +6,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
+from ..engine.builtin_metrics import MetricLike
 from ..engine.explain import why_undefined
 from ..engine.metric import CELLS, Metric
 from ..engine.point import OperatingPoint
-from ..engine.search import Goal
+from ..engine.search import Goal, read_goal
 from ..engine.words import format_threshold
 from ..state import ThresholdState
 from ..views.histogram import MAX_DOTS
@@ -110,7 +111,12 @@ class Reading:
     """A metric's value wherever the threshold is now."""
 
     state: ThresholdState
-    metric: Metric
+    asked: MetricLike
+
+    @property
+    def metric(self) -> Metric:
+        """Looked up each time, so that "cost" follows the prices on show."""
+        return self.state._metric(self.asked)
 
     def solution(self) -> float:
         return _value(self.metric, self.state.point)
@@ -135,8 +141,16 @@ class Position:
     """The threshold itself, which must reach a goal."""
 
     state: ThresholdState
-    goal: Goal
+    asked: MetricLike
+    at_least: Mapping[Any, float] | None
+    at_most: Mapping[Any, float] | None
     tolerance: float | None
+
+    @property
+    def goal(self) -> Goal:
+        """Read each time, so that "cost" follows the prices on show."""
+        aim = self.state._metric(self.asked)
+        return read_goal(aim, self.at_least, self.at_most, self.state.sweep.unit)
 
     def solution(self) -> Any:
         return self.state.sweep._best(self.goal).threshold

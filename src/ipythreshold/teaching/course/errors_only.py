@@ -23,6 +23,7 @@ lesson = Lesson(
         "A low enough threshold finds every object. Some never get a score.",
         "The higher AUC wins at every threshold. Curves can cross.",
     ],
+    credit="The photo is NASA's portrait of Eileen Collins, which is in the public domain.",
 )
 
 lesson.text("""
@@ -37,7 +38,8 @@ lesson.text("""
     room. The ideal is now the **bottom left**.
 """)
 lesson.code("""
-    attempts = it.simulate(4000, separation=3.8, prevalence=0.5, labels=("stranger", "owner"))
+    who = ("stranger", "owner")
+    attempts = it.simulate(4000, separation=3.8, prevalence=0.5, labels=who)
     faces = it.Sweep("label", "score", data=attempts, pos_label="owner")
     phone = it.ThresholdState(faces, threshold=0.65)
     errors = it.MetricTable(phone, ["miss_rate", "fpr"], intervals=False)
@@ -94,7 +96,7 @@ def floor(street: Sweep) -> Exercise:
         "No" if missed else "Yes",
         {"Yes": "Try it below. Does every pedestrian have a box to keep?", "No": ""},
         explanation=f"{missed} pedestrians never got a box, and no threshold can bring them back. "
-        "That is why this DET curve levels off.",
+        "That is why this DET curve stops in mid-air.",
     )
 
 
@@ -166,18 +168,18 @@ lesson.text("""
 
     AUC averages over every false positive rate, even those that you would never accept. A
     **partial AUC (pAUC)** is the area over just the range that you care about. Here are two
-    simulated door locks. Each plot shades the region that its figure covers.
+    simulated door locks. The plot shades that range, and gives the pAUC of the lock you click.
 """)
 lesson.code("""
     def lock(separation, spread):
-        tries = it.simulate(4000, separation=separation, spread=spread, prevalence=0.5)
-        return it.Sweep("label", "score", data=tries, pos_label="positive")
+        runs = it.simulate(4000, separation=separation, spread=spread, prevalence=0.5, labels=who)
+        return it.Sweep("label", "score", data=runs, pos_label="owner")
 
 
     locks = it.ThresholdState({"A": lock(1.6, 0.5), "B": lock(2.2, 1.8)}, tie="fpr")
     strict = it.Summary("partial_auc", fpr=(0, 0.05))
     table = it.ComparisonTable(locks, ["recall", "fpr"])
-    it.Board(locks, table, it.CurvePlot(locks, "roc"), it.CurvePlot(locks, "roc", summary=strict))
+    it.Board(locks, table, it.CurvePlot(locks, "roc", summary=strict))
 """)
 
 
@@ -206,6 +208,4 @@ lesson.text("""
     positives per frame.
 
     </details>
-
-    The photo is NASA's portrait of Eileen Collins, which is in the public domain.
 """)

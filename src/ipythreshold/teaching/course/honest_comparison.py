@@ -21,6 +21,7 @@ lesson = Lesson(
         "A large sample makes recall precise. Only the positives count towards it.",
         "One rule for all means equal error rates for all.",
     ],
+    credit="Data: German Credit (Hofmann, UCI Machine Learning Repository, CC BY 4.0).",
 )
 
 lesson.text("""
@@ -106,8 +107,8 @@ lesson.text("""
     Press **New sample** several times. The simulated model never changes, only the cases that it
     is tested on. Yet watch the recall and the AUC jump. Then raise the sample size and try again.
 
-    The range beside each metric is its **95% interval**: the true values that could plausibly have
-    given this result. A difference that is small beside these ranges may well be luck.
+    The range beside each metric is its **95% confidence interval (CI)**: the true values that could
+    plausibly have given this result. A difference that is small beside these ranges may be luck.
 """)
 lesson.code('it.Playground(size=30, plots=["roc"], metrics=["recall", "fpr"])')
 
@@ -197,4 +198,3 @@ lesson.text("""
     Then change the two column names and `pos_label` to match.
 """)
 lesson.code('it.explore("label", "logistic", data=loans, pos_label="bad")')
-lesson.text("The loans are German Credit (Hofmann, UCI Machine Learning Repository, CC BY 4.0).")

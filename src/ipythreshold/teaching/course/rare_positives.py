@@ -20,6 +20,7 @@ lesson = Lesson(
         "Precision belongs to the model. It also depends on who is tested.",
         "F1 is the plain average of precision and recall. It stays near the lower one.",
     ],
+    credit="Data: Thyroid Disease (Quinlan, UCI Machine Learning Repository, CC BY 4.0).",
 )
 
 lesson.text("""
@@ -54,8 +55,11 @@ def do_nothing(thyroid: Sweep) -> Exercise:
 
 
 lesson.text("""
-    There are too many patients to draw one by one, so bars now count them. Drag the threshold
-    slowly to the far right. Recall collapses, and accuracy hardly notices.
+    There are too many patients to draw one by one, so bars now count them. The bars of the ill are
+    magnified, or you could not see them. The score axis is stretched near 0 and 1, where scores
+    crowd together; that is all that "logit scale" means here.
+
+    Drag the threshold slowly to the far right. Recall collapses, and accuracy hardly notices.
 """)
 lesson.code("""
     clinic = it.ThresholdState(thyroid, threshold=0.5)
@@ -68,8 +72,8 @@ lesson.text("""
     against the other for every threshold and you have the **precision–recall (PR) curve**, whose
     ideal is the top *right* corner. Two numbers go with it:
 
-    - **Average precision (AP)** describes the whole curve: it is the area beneath. Guessing scores
-      about the prevalence, which is the flat line on the plot.
+    - **Average precision (AP)** describes the whole curve: it is the area beneath. A model that
+      guesses follows the flat "chance" line, and gets an AP near the prevalence.
     - **F1** describes one threshold: 2 × precision × recall / (precision + recall). It stays near
       the lower of the two, so it is high only when both are.
 """)
@@ -93,8 +97,8 @@ def best_f1(balance: ThresholdState) -> Exercise:
 lesson.text("""
     ## The same test, other people
 
-    These patients had been referred to a clinic. Suppose that we screen the general public, where
-    the disease is far rarer. The model and its threshold stay the same.
+    Suppose that we take the test out of the clinic, to screen people among whom the disease is far
+    rarer. The model and its threshold stay the same.
 """)
 
 
@@ -185,6 +189,4 @@ lesson.text("""
     population, and always quote the prevalence with it.
 
     </details>
-
-    The patients are from Thyroid Disease (Quinlan, UCI Machine Learning Repository, CC BY 4.0).
 """)

@@ -36,7 +36,7 @@ lesson.text("""
     thresholds make the **ROC curve**. (The name, *receiver operating characteristic*, comes from
     radar and explains nothing.)
 
-    Take a few made-up bags: {bags.n_positives} forbidden and {bags.n_negatives} harmless. We start
+    Take some simulated bags: {bags.n_positives} forbidden and {bags.n_negatives} harmless. We start
     with the threshold above every score. Nothing is flagged, so both rates are zero and the point
     is in the bottom left corner.
 """)
@@ -69,7 +69,7 @@ lesson.text("""
     to left, and call out "up" or "right" before you pass each bag.
 """)
 lesson.code("""
-    scanner = it.ThresholdState(bags, threshold=1)
+    scanner = it.ThresholdState(bags, threshold=0.95)
     it.Board(scanner, it.PlayButton(scanner), it.CurvePlot(scanner, "roc"))
 """)
 
@@ -125,12 +125,10 @@ lesson.text("""
     ## Better models, worse models
 
     In the playground you change the model itself. **Separation** is how far the positives score
-    above the negatives. Slide it up until the curve hugs the corner.
+    above the negatives. Slide it up until the curve hugs the corner. **Spread** is how widely the
+    positives scatter, and **Prevalence** is their share of all cases.
 """)
-lesson.code("""
-    playground = it.Playground(size=400, prevalence=0.5, plots=["roc"])
-    playground
-""")
+lesson.code('it.Playground(size=400, prevalence=0.5, plots=["roc"])')
 
 
 @lesson.ask("Predict")
@@ -182,6 +180,7 @@ def inverted(odd: ThresholdState) -> Exercise:
     )
 
 
+lesson.text("Here are the same bags with the rule inverted. Note the ≤ in place of ≥.")
 lesson.code("""
     flipped = it.Sweep("label", "score", data=trial, pos_label="forbidden", lower_is_positive=True)
     mended = it.ThresholdState(flipped)

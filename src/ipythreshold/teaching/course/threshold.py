@@ -30,9 +30,9 @@ lesson.text("""
     is **flagged** and goes to the spam folder. The rest go to the inbox.
 
     Here are {emails.shape[0]} simulated emails whose truth we know: {mail.n_positives} are spam
-    and {mail.n_negatives} are wanted. Each mark below is one email, placed at its score. Wanted
-    mail is above the line and spam is below it. The slider is the threshold, and everything to its
-    right is flagged.
+    and {mail.n_negatives} are wanted. Each dot is one email, placed at its score, with wanted mail
+    in the top half and spam in the bottom half. The purple slider is the threshold, and everything
+    to its right is flagged. **Solid dots are mistakes.** We come to the letters in a moment.
 """)
 lesson.code("""
     kinds = ("wanted", "spam")

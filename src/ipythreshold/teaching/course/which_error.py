@@ -19,6 +19,7 @@ lesson = Lesson(
         "The data determines the best threshold. It also takes a judgement about harm.",
         "Fewest errors means lowest cost. That holds only when both errors cost the same.",
     ],
+    credit="Data: German Credit (Hofmann, UCI Machine Learning Repository, CC BY 4.0).",
 )
 
 lesson.text("""
@@ -52,7 +53,7 @@ def every_crime(camera: ThresholdState) -> Exercise:
 
 
 lesson.text("""
-    ## Pass only safe videos
+    ## Show only safe videos
 
     A children's app scores videos, and shows only those above its threshold. **Positive is
     "safe".** So to be flagged is now to be approved.
@@ -76,7 +77,10 @@ def which_hurts() -> Exercise:
     )
 
 
-lesson.text("These {videos.shape[0]} videos are simulated with the same separation as the clips.")
+lesson.text("""
+    Here are {videos.shape[0]} simulated videos. Children see those to the right of the threshold.
+    The ones marked "passed" are passed over.
+""")
 lesson.code("""
     ratings = ("unsafe", "safe")
     videos = it.simulate(80, separation=2, prevalence=0.6, labels=ratings, random_state=3)
@@ -130,24 +134,26 @@ def add_up(bank: ThresholdState, prices: Cost) -> Exercise:
         prices(point),
         mistakes={
             point.fp + point.fn: "That counts the errors. Now weigh each by its price.",
-            swapped(point): "The prices are the other way round: a bad loan is the dear one.",
+            swapped(point): "The prices are the other way round: a bad loan is the costly one.",
         },
         hint=f"The cost is {prices.formula}.",
         explanation="Remember that figure, and see how far you can beat it below.",
     )
 
 
-lesson.code(
-    'it.Board(bank, it.Assumptions(bank), it.MetricPlot(bank, "cost"), it.ConfusionMatrix(bank))'
-)
+lesson.code("""
+    bill = it.MetricTable(bank, ["fp", "fn", "cost"], intervals=False)
+    it.Board(bank, it.Assumptions(bank), bill, it.MetricPlot(bank, "cost"))
+""")
 
 
 @lesson.ask("Try")
-def cheapest(bank: ThresholdState) -> Exercise:
+def cheapest(bank: ThresholdState, prices: Cost) -> Exercise:
     return Exercise.drag(
         "Drag to the bottom of the cost curve. Near enough will do.",
         bank,
         "cost",
+        tolerance=0.05 * prices(bank.sweep.best(prices)),
         explanation="You make more errors than at the best accuracy, and lose less. The valley is "
         "flat, so the exact spot matters far less than getting the prices right.",
     )
@@ -158,7 +164,7 @@ def other_prices(bank: ThresholdState, prices: Cost) -> Exercise:
     swapped = Cost(fp=prices.prices["fn"], fn=prices.prices["fp"])
     rises = bank.sweep.best(swapped).threshold > bank.sweep.best(prices).threshold
     return Exercise.choice(
-        "Swap the prices, so that refusing a good customer is the dear error. Where does the "
+        "Swap the prices, so that refusing a good customer is the costly error. Where does the "
         "cheapest threshold go? Answer, then try it under “Costs and prevalence” above.",
         "Up" if rises else "Down",
         {
@@ -166,7 +172,7 @@ def other_prices(bank: ThresholdState, prices: Cost) -> Exercise:
             "Down": "A lower threshold refuses more people. Is that what the bank wants now?",
             "Nowhere": "The model is the same, but what its errors cost is not.",
         },
-        explanation="The threshold moves to make the dear error rare.",
+        explanation="The threshold moves to make the costly error rare.",
     )
 
 
@@ -183,6 +189,4 @@ lesson.text("""
     must decide which one is acceptable, and for whom.
 
     </details>
-
-    The loans are German Credit (Hofmann, UCI Machine Learning Repository, CC BY 4.0).
 """)
