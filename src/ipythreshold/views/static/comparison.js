@@ -25,9 +25,9 @@ defineView("comparison", (view) => {
    * @param {string} column
    */
   function liveCell(read, column) {
-    const cell = html("td", { "data-column": column });
-    live.push([cell, read]);
-    return cell;
+    const text = html("span", { class: "it-clipped" });
+    live.push([text, read]);
+    return html("td", { "data-column": column }, text);
   }
 
   /**

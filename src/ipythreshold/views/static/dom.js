@@ -48,11 +48,14 @@ export function svg(tag, attributes = {}, ...children) {
 }
 
 /**
+ * Like `setText`, it touches only what differs, since it runs on every frame of a drag.
  * @param {Element} element
  * @param {Attributes} attributes
  */
 export function setAttributes(element, attributes) {
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+  for (const [name, value] of Object.entries(attributes)) {
+    if (element.getAttribute(name) !== String(value)) element.setAttribute(name, String(value));
+  }
 }
 
 /**
@@ -60,7 +63,10 @@ export function setAttributes(element, attributes) {
  * @param {string} text
  */
 export function setText(element, text) {
-  if (element.textContent !== text) element.textContent = text;
+  const node = element.firstChild;
+  if ((node?.nodeValue ?? "") === text) return;
+  if (node && text) node.nodeValue = text;
+  else element.textContent = text;
 }
 
 /**

@@ -1,4 +1,4 @@
-import { classNames, clipped, fill, html, onDrag, percent, svg } from "./dom.js";
+import { classNames, clipped, fill, html, onDrag, percent, setAttributes, svg } from "./dom.js";
 import { formatValue } from "./format.js";
 import { scoreAxis } from "./slider.js";
 import { defineView } from "./view.js";
@@ -105,11 +105,11 @@ defineView("histogram", (view) => {
       fill(view.body, chart, axis && scoreAxis(axis));
     },
     draw(row) {
-      surface.dataset.among = hub.highlight?.among.join(" ") ?? "tp fp fn tn";
+      setAttributes(surface, { "data-among": hub.highlight?.among.join(" ") ?? "tp fp fn tn" });
       if (!row) return;
       const place = row.number("place");
       cut.style.left = percent(place);
-      cut.dataset.near = place < 0.1 ? "left" : place > 0.86 ? "right" : "";
+      setAttributes(cut, { "data-near": place < 0.1 ? "left" : place > 0.86 ? "right" : "" });
       if (layers.length) {
         layers[0].style.clipPath = `inset(0 ${percent(1 - place)} 0 0)`;
         layers[1].style.clipPath = `inset(0 0 0 ${percent(place)})`;

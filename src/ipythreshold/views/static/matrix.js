@@ -51,7 +51,7 @@ defineView("matrix", (view) => {
       if (style) setText(rate, `${formatColumn(row, `rate ${cell}`, style)} ${of}`);
       if (hasCost) setText(cost, `cost ${formatColumn(row, `cost ${cell}`, "count")}`);
       const used = hub.highlight?.cells;
-      element.dataset.use = used ? (used.includes(cell) ? "used" : "unused") : "";
+      setAttributes(element, { "data-use": used ? (used.includes(cell) ? "used" : "unused") : "" });
       if (canList) setAttributes(element, { "aria-pressed": hub.listed === cell });
     };
     return { element, draw };

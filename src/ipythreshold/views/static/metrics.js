@@ -99,7 +99,7 @@ defineView("metrics", (view) => {
       ];
       const table = html(
         "table",
-        { style: `--interval-width:${intervalWidth(metrics)}` },
+        { style: `--lines:${lines.length};--interval-width:${intervalWidth(metrics)}` },
         html(
           "thead",
           {},

@@ -29,14 +29,14 @@ defineView("rule", (view) => {
   const [before, after, totals] = [
     html("span"),
     html("span"),
-    html("span", { class: "it-totals" }),
+    html("span", { class: "it-clipped" }),
   ];
   const sentence = html("div", { class: "it-sentence" }, before, box.input, after);
   const notes = html("ul", { class: "it-notes" });
   const late = html("span", { class: "it-late", role: "status" });
   let rest = "";
   let snappedTo = "";
-  fill(view.body, sentence, totals, late, notes);
+  fill(view.body, sentence, html("div", { class: "it-totals" }, totals), late, notes);
 
   /** @param {string} text */
   function snap(text) {

@@ -58,7 +58,8 @@ defineView("slider", (view) => {
 
   function follow() {
     if (!slider) return;
-    slider.track.set(Math.round(place * steps), false);
+    const value = Math.round(place * steps);
+    if (slider.track.get() !== value) slider.track.set(value, false);
     setAttributes(slider.handle, { "aria-valuetext": hub.threshold });
   }
 

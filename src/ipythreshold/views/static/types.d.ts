@@ -69,5 +69,6 @@ interface SeriesSpec {
 /** noUiSlider, which ipywidgets' slider is made of. */
 interface NoUiSlider {
   on(event: string, callback: (values: number[]) => void): void;
+  get(): number;
   set(value: number, fireSetEvent: boolean): void;
 }
