@@ -61,6 +61,8 @@ class Board(Panel):
             top.append(row("it-numbers", *beside))
             top[1].layout.flex = f"1 1 {_VIEW_WIDTH * len(beside)}px"
             top[1].layout.max_width = f"{2 * _VIEW_WIDTH * len(beside)}px"
+            top[1].layout.align_items = "flex-start"  # a stretched plot would misplace its point
+            top[1].layout.align_content = "flex-start"
         sections = [
             row("it-header", RuleLine(state), *(v for v in views if isinstance(v, _BUTTONS))),
             *(view for view in views if isinstance(view, _FULL_WIDTH)),

@@ -170,7 +170,7 @@ class Position:
         status, top = _status(point, [goal.metric, *limited]), float(goal.merit(best))
         if goal.merit(point) >= top - self._room(top) - _SLACK * abs(top):
             return Reply(True, status)
-        kept = "That is allowed, but " if limited else "Still, "
+        kept = "That is allowed, but " if limited else "But "
         better = f"{goal.metric.noun} can be {'higher' if goal.maximise else 'lower'}"
         return Reply(False, f"{status} {kept}{better}. {move}")
 

@@ -90,7 +90,7 @@ def best_f1(balance: ThresholdState) -> Exercise:
         "Find a threshold with the highest F1, or very nearly. Head for the top right corner.",
         balance,
         "f1",
-        explanation="Notice that it is not 0.5. That habit is a default, and no kind of optimum.",
+        explanation="The best threshold is not 0.5. That is a common default, and nothing more.",
     )
 
 

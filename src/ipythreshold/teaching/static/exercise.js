@@ -7,7 +7,7 @@ const NO_REPLY = "No reply yet. If the kernel has stopped or restarted, run all 
  * Strings become text nodes, so that nothing a user wrote is ever read as markup.
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
- * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @param {object} properties
  * @param {...(Node | string)} children
  */
 function make(tag, properties, ...children) {
@@ -53,11 +53,11 @@ export default {
       timer = setTimeout(() => status.replaceChildren(NO_REPLY), PATIENCE_MS);
       model.send({ answer: new FormData(form).get("answer") ?? "" });
     };
-    // JupyterLab swallows Enter before a form would submit itself.
     form.onkeydown = (event) => {
+      // Otherwise the notebook takes the focus back to the cell.
+      event.stopPropagation();
       if (event.key !== "Enter" || event.isComposing) return;
       event.preventDefault();
-      event.stopPropagation();
       form.requestSubmit();
     };
 

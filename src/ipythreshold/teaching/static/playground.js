@@ -8,9 +8,12 @@ export default {
       for (const slider of el.parentElement?.querySelectorAll(".widget-slider") ?? []) {
         const name = slider.querySelector(".widget-label")?.textContent ?? "";
         slider.querySelector("[role=slider]")?.setAttribute("aria-label", name);
-        // Keeps JupyterLab from taking arrow keys as notebook commands.
-        slider.setAttribute("data-lm-suppress-shortcuts", "true");
       }
+      const controls = el.parentElement;
+      if (!controls) return;
+      // Otherwise JupyterLab takes keys as commands, and the focus back to the cell.
+      controls.dataset.lmSuppressShortcuts = "true";
+      controls.onkeydown = (event) => event.stopPropagation();
     });
     watcher.observe(el);
     signal.addEventListener("abort", () => watcher.disconnect());
