@@ -2,6 +2,7 @@
 
     python scripts/dev.py lab [ARGS]     open the quickstart in JupyterLab
     python scripts/dev.py test [ARGS]    run pytest, after getting a browser if there is none
+    python scripts/dev.py spark [ARGS]   run the lazy-frame tests on a local Spark; needs Java
     python scripts/dev.py lint           check style, types and the direction of imports
 
 ARGS go to JupyterLab or pytest.
@@ -113,6 +114,12 @@ def test(args: list[str]) -> None:
     hand_over(PYTHON, "-m", "pytest", *args)
 
 
+def spark(args: list[str]) -> None:
+    install("test")
+    install("spark")
+    hand_over(PYTHON, "-m", "pytest", "-m", "spark", "tests/engine/test_lazy.py", *args)
+
+
 def lint(args: list[str]) -> None:
     if args:
         sys.exit("lint takes no arguments.")
@@ -135,7 +142,7 @@ def lint(args: list[str]) -> None:
 def main() -> None:
     if sys.version_info < (3, 11):  # noqa: UP036 - any Python may be asked to run this
         sys.exit("ipythreshold needs Python 3.11 or newer.")
-    tasks = {"lab": lab, "test": test, "lint": lint}
+    tasks = {"lab": lab, "test": test, "spark": spark, "lint": lint}
     name, *args = sys.argv[1:] or [""]
     if name not in tasks:
         print(__doc__)

@@ -284,6 +284,7 @@ class ThresholdState(traitlets.HasTraits):
         short = self.sweep.at(ranking.order.plain(short_thresholds(ranking, cut).item()))
         # A metric may depend on the threshold itself.
         landing = short if goal.merit(short) == goal.merit(best) else best
+        landing.bound = best.bound
         with self._one_update() as changed:
             changed.add("goal")
             self._landing = landing

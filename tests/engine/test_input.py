@@ -128,6 +128,7 @@ REFUSALS = {
     r"shape \(2, 2\).*classes_": lambda: it.Sweep([*"ab"], np.eye(2), pos_label="a"),
     "1 negative or infinite.*-1": lambda: it.Sweep([0, 1], [0, 1], sample_weight=[1, -1]),
     "negative or infinite.*inf": lambda: it.Sweep([0, 1], [0, 1], sample_weight=[1, np.inf]),
+    "outside 1e-50 to 1e50": lambda: it.Sweep([0, 1], [0, 1], sample_weight=[1e200, 1]),
     "whole numbers of cases": lambda: it.Sweep.from_counts([1], [0.5], [1]),
     "go together": lambda: it.Sweep(Y, S, exposure=30),
     "exposure must be above 0": lambda: it.Sweep(Y, S, exposure=0, unit="day"),

@@ -75,8 +75,7 @@ def read_cases(inputs: Inputs, *, allow_empty: bool = False) -> Cases:
         labels, scores = replace(labels, codes=labels.codes.take(rows)), scores.take(rows)
         weights = None if weights is None else weights.take(rows)
     if not len(scores) and not allow_empty:
-        cause = f"all {length:,} are missing or weigh 0" if length else "they are empty"
-        raise ValueError(f"y_true and y_score have no rows to count: {cause}. Pass at least one.")
+        raise refuse_empty(length)
 
     is_positive, classes = find_positives(labels, inputs.pos_label, label_column.name)
     indexes = [column.index for column in columns if column.index is not None]
@@ -91,13 +90,35 @@ def read_weights(column: Column) -> tuple[Floats, Mask | None]:
     numbers, missing = read_numbers(column)
     weights = numbers.astype(np.float64, copy=False)
     weights = weights if missing is None else np.where(missing, 1.0, weights)
-    if len(weights) and not (weights.min() >= 0 and weights.max() < np.inf):
+    heaviest = weights.max(initial=0)
+    if not (weights.min(initial=0) >= 0 and heaviest < np.inf):
         bad = weights[(weights < 0) | np.isinf(weights)]
-        raise ValueError(
-            f"{column.argument} has {len(bad):,} negative or infinite values, such as {bad[0]:g}. "
-            "Each must be finite and at least 0."
-        )
+        raise refuse_bad_weights(column.argument, len(bad), bad[0])
+    check_heaviest(column.argument, heaviest)
     return weights, missing
+
+
+def check_heaviest(argument: str, heaviest: float) -> None:
+    """Refuse weights so large or small that a product of four counts leaves float64."""
+    if heaviest and not 1e-50 <= heaviest <= 1e50:
+        raise ValueError(
+            f"The largest value of {argument} is {heaviest:g}, outside 1e-50 to 1e50. "
+            "Divide all by the largest, which changes no rate."
+        )
+
+
+def refuse_empty(total: int) -> ValueError:
+    """The error for input in which none of ``total`` rows counts."""
+    cause = f"all {total:,} are missing or weigh 0" if total else "they are empty"
+    return ValueError(f"y_true and y_score have no rows to count: {cause}. Pass at least one.")
+
+
+def refuse_bad_weights(argument: str, count: int, example: float) -> ValueError:
+    """The error for negative or infinite weights."""
+    return ValueError(
+        f"{argument} has {count:,} negative or infinite values, such as {example:g}. "
+        "Each must be finite and at least 0."
+    )
 
 
 def refuse_missing(counts: dict[str, int], total: int) -> ValueError:

@@ -12,7 +12,7 @@ from .arguments import suggest
 from .arrays import LARGEST_EXACT_INTEGER, Array, Mask
 from .threads import chunks, in_threads
 
-_MISSING_NUMBERS = {"", "nan", "na", "n/a", "#n/a", "null", "none"}
+MISSING_NUMBERS = {"", "nan", "na", "n/a", "#n/a", "null", "none"}
 
 
 @dataclass(frozen=True)
@@ -25,12 +25,20 @@ class Column:
     index: pd.Index | None = None
 
 
+def is_lazy(data: Any) -> bool:
+    """Whether ``data=`` is a query in another engine."""
+    is_plain = data is None or isinstance(data, pd.DataFrame)
+    return not is_plain and isinstance(nw.from_native(data, pass_through=True), nw.LazyFrame)
+
+
 def as_frame(data: Any) -> Any:
     """Check ``data=``, and make a frame of a dict of columns."""
     if data is None or isinstance(data, pd.DataFrame):
         return data
     if isinstance(data, Mapping):
         return pd.DataFrame(dict(data))
+    if is_lazy(data):
+        raise TypeError("This takes data in memory, not a lazy frame. Collect it first.")
     if not isinstance(nw.from_native(data, pass_through=True), nw.DataFrame):
         raise TypeError(f"data must be a data frame, not {type(data).__name__}.")
     return data
@@ -198,7 +206,7 @@ def _parse_number(argument: str, value: Any) -> int | float | None:
         return int(value)
     if isinstance(value, str | bytes):
         value = (value.decode() if isinstance(value, bytes) else value).strip().replace("−", "-")
-        if value.casefold() in _MISSING_NUMBERS:
+        if value.casefold() in MISSING_NUMBERS:
             return None
         if value.removeprefix("-").isdecimal():
             return int(value)

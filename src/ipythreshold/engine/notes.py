@@ -1,5 +1,6 @@
 """What a reader must know about a sweep to trust its numbers, in sentences."""
 
+from .approximate import Approximate
 from .sweep import Sweep
 from .words import format_count, format_percent, plural
 
@@ -18,6 +19,11 @@ def notes(sweep: Sweep) -> list[str]:
         found.append(
             f"{format_count(ranking.unscored)} of {plural(ranking.n_positives, 'object')} never "
             "got a score: misses at every threshold."
+        )
+    if isinstance(auc := sweep.roc_auc(), Approximate):
+        found.append(
+            "Scores were counted in bins. Counts are exact; figures marked ≈ are not "
+            f"(AUC is within {auc.bound:.1g})."
         )
     if not sweep.n_positives:
         found.append(

@@ -27,6 +27,9 @@ class OperatingPoint:
         Hits, false alarms, misses and correct passes. ``tn`` is NaN for detection data.
     precision, recall, ... : number
         Every built-in metric, NaN where it is undefined. For your own, call ``metric(point)``.
+    bound : float
+        0, except from `Sweep.best` on a lazy frame with many distinct scores: the most by which
+        a threshold that was not tried could improve the metric.
 
     Examples
     --------
@@ -36,7 +39,7 @@ class OperatingPoint:
     (2, 1, 1.0)
     """
 
-    __slots__ = ("_cut", "_ranking", "fn", "fp", "threshold", "tn", "tp")
+    __slots__ = ("_cut", "_ranking", "bound", "fn", "fp", "threshold", "tn", "tp")
     threshold: Any
     tp: Any
     fp: Any
@@ -47,7 +50,7 @@ class OperatingPoint:
         self, threshold: Any, tp: Any, fp: Any, fn: Any, tn: Any, ranking: Ranking, cut: Cut | None
     ) -> None:
         self.threshold, self.tp, self.fp, self.fn, self.tn = threshold, tp, fp, fn, tn
-        self._ranking, self._cut = ranking, cut
+        self._ranking, self._cut, self.bound = ranking, cut, 0.0
 
     @property
     def exposure(self) -> float:

@@ -66,6 +66,8 @@ class ClassScores:
     scale: float = 1
     #: Gives a per-row column, such as an amount, in the order of the keys.
     column: Callable[[Hashable], Floats] | None = None
+    #: Where an entry stands for several weighted rows, the sum of their squared weights.
+    squares: Floats | None = None
     _tallies: dict[Hashable, Tally] = field(default_factory=dict, repr=False)
 
     def __len__(self) -> int:
@@ -101,7 +103,7 @@ class ClassScores:
 
     def reweighted(self, weights: Array) -> Self:
         """The same sorted rows with other weights, as in a bootstrap sample."""
-        return replace(self, weights=weights, _tallies={})
+        return replace(self, weights=weights, squares=None, _tallies={})
 
 
 @dataclass(frozen=True, eq=False)
@@ -193,6 +195,10 @@ class Ranking:
         flags_nothing = cut.positives + cut.negatives == len(self)
         scores = self.order.thresholds(self.lowest_flagged(cut))
         return np.where(flags_nothing, self.order.strictest, scores)
+
+    def answerable(self, thresholds: Array) -> Array:
+        """Thresholds that make the same cuts, and whose counts need nothing but this ranking."""
+        return thresholds
 
     def point(self, cut: Cut, threshold: Any = None) -> OperatingPoint:
         """The counts at a cut. The threshold defaults to the observed score there."""

@@ -111,8 +111,20 @@ def _has_bounds(metric: Metric, ranking: Ranking) -> bool:
     )
 
 
-def _bounds(metric: Metric, corners: list[OperatingPoint]) -> Floats:
-    """Rows of values, a column for each block, whose extremes enclose the metric in that block."""
+def block_bounds(metric: Metric, ranking: Ranking, edges: Cut) -> Floats | None:
+    """Rows of values whose extremes enclose a metric between each two edges, if that is known.
+
+    Between two cuts the counts stay inside a rectangle of TP and FP. If the metric is extreme
+    at its corners, those four points bound every threshold in between.
+    """
+    if not _has_bounds(metric, ranking):
+        return None
+    sides = (slice(None, -1), slice(1, None))
+    corners = [
+        ranking.point(Cut(edges.positives[first], edges.negatives[second]), np.nan)
+        for first in sides
+        for second in sides
+    ]
     if not isinstance(metric, Cost) or metric.is_fixed:
         return np.array([metric(corner) for corner in corners])
     # Per-row prices of two cells can outweigh each other anywhere, but each cell moves one way.
@@ -120,18 +132,8 @@ def _bounds(metric: Metric, corners: list[OperatingPoint]) -> Floats:
     return np.array([ends.min(axis=0).sum(axis=0), ends.max(axis=0).sum(axis=0)])
 
 
-def _open_blocks(ranking: Ranking, goal: Goal, edges: Cut) -> Indices:
-    """The blocks between these edges that might hold the best threshold.
-
-    Between two cuts the counts stay inside a rectangle of TP and FP. If the metrics are extreme
-    at its corners, those four points bound every threshold in between.
-    """
-    sides = (slice(None, -1), slice(1, None))
-    corners = [
-        ranking.point(Cut(edges.positives[first], edges.negatives[second]), np.nan)
-        for first in sides
-        for second in sides
-    ]
+def open_blocks(ranking: Ranking, goal: Goal, edges: Cut) -> Indices:
+    """The blocks between these edges that might hold the best threshold."""
     demands = list(goal.constraints)
     known = goal.merit(ranking.point(Cut(edges.positives[:-1], edges.negatives[:-1])))
     if not np.isnan(known).all():
@@ -139,8 +141,7 @@ def _open_blocks(ranking: Ranking, goal: Goal, edges: Cut) -> Indices:
         demands.append(Constraint(goal.metric, goal.maximise, to_beat))
     is_open = np.ones(len(known), bool)
     for demand in demands:
-        if _has_bounds(demand.metric, ranking):
-            values = _bounds(demand.metric, corners)
+        if (values := block_bounds(demand.metric, ranking, edges)) is not None:
             slack = 1e-9 * np.fmax.reduce(np.abs(values), initial=0, axis=0)
             eased = values + slack if demand.is_floor else values - slack
             is_open &= (demand.allows(eased) | np.isnan(values)).any(axis=0)
@@ -164,7 +165,7 @@ def _blocks_worth_a_look(ranking: Ranking, goal: Goal) -> list[tuple[Cut, Cut]] 
     while True:
         size = max(2, int(rows**0.5))
         edges = block_edges(ranking, size, left)
-        kept = _open_blocks(ranking, goal, edges)
+        kept = open_blocks(ranking, goal, edges)
         if not len(kept):
             return []
         left = _span(edges, kept)

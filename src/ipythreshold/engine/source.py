@@ -20,7 +20,7 @@ from .threads import CHUNK, in_threads, side_by_side
 
 Relation = Literal["paired", "independent", "unknown"]
 
-_CHANGED = (
+CHANGED = (
     "The data has changed since this sweep was built, so its rows no longer match the counts. "
     "Build the sweep again."
 )
@@ -63,9 +63,9 @@ class Source:
             cases = read_cases(self.inputs, allow_empty=True)
             cases = cases if self._group is None else cases.take(self._group)
         except (ValueError, TypeError, IndexError) as error:
-            raise ValueError(_CHANGED) from error
+            raise ValueError(CHANGED) from error
         if cases.input_length != self._input_length or _checksums(cases) != self._checksums:
-            raise ValueError(_CHANGED)
+            raise ValueError(CHANGED)
         return cases
 
     @property

@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from .approximate import Approximate
 from .arguments import check_choice, check_keywords, keywords_of
 from .sweep import Sweep
 from .words import Style, format_value
@@ -96,7 +97,8 @@ class Summary:
 
     def text(self, sweep: Sweep) -> str:
         """The figure for a sweep, formatted."""
-        return format_value(self(sweep), _KINDS[self.name].style)
+        value = self(sweep)
+        return "≈ " * isinstance(value, Approximate) + format_value(value, _KINDS[self.name].style)
 
     def __repr__(self) -> str:
         return f"<Summary {self.label}>"

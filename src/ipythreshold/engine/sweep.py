@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -16,7 +17,7 @@ from .arrays import Indices
 from .build import count_unscored, rank_cases, rank_counts, read_counts, read_exposure
 from .builtin_metrics import MetricLike, find_metrics
 from .cases import Cases, Inputs, read_cases
-from .columns import as_frame
+from .columns import as_frame, is_lazy
 from .cost import Cost
 from .estimators import fitted_classes, positive_scores
 from .keys import KeyOrder, read_threshold, read_thresholds
@@ -27,7 +28,7 @@ from .ranking import Ranking
 from .rows import rows_in_cell
 from .rule import Rule, make_rule
 from .search import Goal, best_cut, read_goal, why_impossible
-from .source import Source
+from .source import Relation, Source
 from .table import build_table
 from .words import format_count
 
@@ -60,7 +61,8 @@ class Sweep:
     y_true, y_score : array-like or column name
         The true class and the score of each case. Any scale of scores works.
     data : data frame, optional
-        The frame whose columns are named, and whose rows `rows` returns.
+        The frame whose columns are named, and whose rows `rows` returns. A lazy frame (DuckDB,
+        Polars, PySpark) is counted in its own engine.
     pos_label : optional
         The positive class. It is inferred only for booleans, {0, 1} and {-1, 1}.
     sample_weight : array-like or column name, optional
@@ -86,6 +88,13 @@ class Sweep:
     _about: About
     _source: Source | None
 
+    def __new__(cls, *args: Any, **options: Any) -> Any:
+        if not is_lazy(options.get("data")):
+            return super().__new__(cls)
+        from .lazy.sweep import LazySweep  # that package builds on this module
+
+        return super().__new__(LazySweep)
+
     @suggests_keywords
     def __init__(
         self,
@@ -101,8 +110,12 @@ class Sweep:
         exposure: float | None = None,
         unit: str | None = None,
     ) -> None:
-        inputs = Inputs(y_true, y_score, as_frame(data), pos_label, sample_weight, missing)
-        self._load(inputs, read_cases(inputs), lower_is_positive, name, exposure, unit)
+        inputs = Inputs(y_true, y_score, data, pos_label, sample_weight, missing)
+        self._read(inputs, lower_is_positive, name, exposure, unit)
+
+    def _read(self, inputs: Inputs, *options: Any) -> None:
+        inputs = replace(inputs, data=as_frame(inputs.data))
+        self._load(inputs, read_cases(inputs), *options)
 
     def _load(
         self,
@@ -123,7 +136,7 @@ class Sweep:
 
     @classmethod
     def _of(cls, ranking: Ranking, about: About, source: Source | None) -> Self:
-        sweep = cls.__new__(cls)
+        sweep = object.__new__(cls)
         sweep._ranking, sweep._about, sweep._source = ranking, about, source
         return sweep
 
@@ -368,7 +381,8 @@ class Sweep:
         if not areas.has_both_classes(self._ranking):
             return np.nan
         cost = Cost(fn=miss / self.n_positives, fp=alarm / self.n_negatives)
-        return float(cost(self.best(cost)) / min(miss, alarm))
+        lowest = float(cost(self.best(cost)) / min(miss, alarm))
+        return 1.0 if math.isclose(lowest, 1, rel_tol=1e-12) else lowest
 
     @suggests_keywords
     def best(
@@ -505,17 +519,26 @@ class Sweep:
         check_choice("cell", cell, CELLS)
         if limit is not None and not (isinstance(limit, int | np.integer) and limit >= 0):
             raise ValueError(f"limit must be a whole number of rows, not {limit!r}.")
+        return self._rows(cell, read_threshold(threshold), limit)
+
+    def _rows(self, cell: str, threshold: float, limit: int | None) -> Any:
         if self._source is None:
             raise ValueError("This sweep was built from counts, so it has no rows to list.")
         if cell == "tn" and self._ranking.unscored is not None:
             raise ValueError("Detection data has no true negatives to list.")
-        return rows_in_cell(self._source, cell, read_threshold(threshold), limit)
+        return rows_in_cell(self._source, cell, threshold, limit)
 
     def _rows_in(self, cell: str, threshold: float) -> int:
         """How many rows a cell has, whatever they weigh."""
         which = 0 if cell in ("tp", "fn") else 1
         passed = int(self._ranking.cut(threshold)[which])
         return len(self._ranking.classes[which]) - passed if cell in ("tp", "fp") else passed
+
+    def _relation_to(self, other: Sweep) -> Relation | None:
+        """Whether both score the same cases, if their rows can tell."""
+        if self._ranking.unscored is None and self._source and other._source:
+            return self._source.relation(other._source)
+        return None
 
     def rule(self, threshold: float) -> Rule:
         """The decision at a threshold, to run in Python, scikit-learn or SQL.

@@ -85,8 +85,15 @@ class ThresholdFinder(View):
             figures[metric.name] = [metric.label, metric.format(metric(point)), shown]
         whose = f" for {name_text(state.focus)}" if len(state.sweeps) > 1 else ""
         threshold = format_threshold(point.threshold)
+        reason = f"Of all thresholds, {threshold} gives {goal}{whose}."
+        if point.bound != 0:
+            gain = f"by at most {point.bound:.2g}" if point.bound > 0 else "by an unknown amount"
+            reason = (
+                f"Of the thresholds between bins, {threshold} gives {goal}{whose}. "
+                f"One inside a bin could do better {gain}."
+            )
         return {
-            "reason": f"Of all thresholds, {threshold} gives {goal}{whose}.",
+            "reason": reason,
             "figures": list(figures.values()),
             "remark": validation and _remark(validation),
         }

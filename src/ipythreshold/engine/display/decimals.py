@@ -45,4 +45,5 @@ def short_thresholds(ranking: Ranking, cut: Cut, loosest: Cut | None = None) -> 
         with np.errstate(all="ignore"):
             below = np.where(sum(loosest) == 0, below - np.abs(below) / 2, below)
     short = shortest_between(ranking.order, below, ranking.lowest_flagged(cut))
+    short = ranking.answerable(short)
     return np.where(cut.positives + cut.negatives == len(ranking), ranking.order.strictest, short)

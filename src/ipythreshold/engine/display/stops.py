@@ -50,7 +50,7 @@ def _short_grid(ranking: Ranking, grid: Array) -> Array:
     keys = np.unique(ranking.order.keys(grid)[0])
     between = shortest_between(ranking.order, keys[:-1], keys[1:])
     round_ends = [end for end in grid[[0, -1]].tolist() if len(format_threshold(end)) < 6]
-    return np.concatenate([read_thresholds(round_ends), between])
+    return ranking.answerable(np.concatenate([read_thresholds(round_ends), between]))
 
 
 def _beyond_whole_scores(ranking: Ranking) -> list[int]:

@@ -6,6 +6,7 @@ import numpy as np
 
 from .. import threads
 from ..arrays import Floats, Indices
+from .evidence import check_weights_are_known
 from .figures import Figure
 from .options import Options
 from .pools import pool
@@ -31,6 +32,8 @@ def resample(
     ``alignment`` puts the second's sorted rows in the order of the first's, for each class.
     Samples from different streams are independent. ``extra`` is as for `Sampler`.
     """
+    for figure in figures:
+        check_weights_are_known(figure.ranking)
     rows = [figure.rows() for figure in figures]
     if alignment is not None:
         rows[1] = [side.take(order) for side, order in zip(rows[1], alignment, strict=True)]

@@ -9,7 +9,7 @@ from ..areas import locate
 from ..arrays import Array, Floats, Indices
 from ..ranking import ClassScores, Cut, Ranking
 from ..table import block_edges, spans
-from .evidence import effective_cases, has_sample_weights
+from .evidence import check_weights_are_known, effective_cases, has_sample_weights
 
 # A variance below this is what rounding leaves of zero.
 _ROUNDING = 1e-28
@@ -75,6 +75,7 @@ def _variance_of_mean(side: ClassScores, values: Floats, mean: float) -> float:
 
 def variance(ranking: Ranking, values: tuple[Floats, Floats], mean: float) -> float:
     """The variance of an AUC from its `placements`, or of a difference from theirs."""
+    check_weights_are_known(ranking)
     total = sum(
         _variance_of_mean(side, of_side, mean)
         for side, of_side in zip(ranking.classes, values, strict=True)

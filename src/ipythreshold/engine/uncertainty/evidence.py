@@ -21,16 +21,26 @@ def has_sample_weights(side: ClassScores) -> bool:
     return side.weights is not None and side.weights.dtype.kind == "f" and len(side) > 0
 
 
+def check_weights_are_known(ranking: Ranking) -> None:
+    """Refuse weights that were summed in another engine, for a method that needs each one."""
+    if any(side.squares is not None for side in ranking.classes):
+        raise ValueError(
+            "This needs each row's weight, and a weighted lazy frame gives only their sums. "
+            "Intervals of proportions work; for the rest, use a sample in memory."
+        )
+
+
 def assumes_prevalence(ranking: Ranking) -> bool:
     """Whether the size of each class is given, and so carries no sampling error."""
     return any(side.scale != 1 for side in ranking.classes)
 
 
 def squared_shares(side: ClassScores) -> Tally:
-    """Running sums of each row's squared share of a weighted class. Shares cannot overflow."""
+    """Running sums of each row's squared share of a weighted class."""
     if side not in _SQUARES:
         assert side.weights is not None
-        _SQUARES[side] = Tally(np.square(side.weights / side.tally().above[0]))
+        squares = np.square(side.weights) if side.squares is None else side.squares
+        _SQUARES[side] = Tally(squares / side.tally().above[0] ** 2)
     return _SQUARES[side]
 
 

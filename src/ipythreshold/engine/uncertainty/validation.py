@@ -14,6 +14,7 @@ from ..search import Goal, best_cut
 from ..sweep import Sweep
 from .bags import Bags
 from .bootstrap import order_statistics
+from .evidence import check_weights_are_known
 from .options import read_options
 from .progress import Progress
 from .results import HeldOut, Interval, Validation
@@ -34,6 +35,7 @@ def validation_steps(
     The first step raises what `Sweep.best` raises for a goal that the data cannot meet.
     """
     options, best = read_options(level, resamples, random_state), sweep._best(goal)
+    check_weights_are_known(sweep._ranking)
     yield 0.0
     bags, order = Bags(sweep._ranking, goal), sweep._ranking.order
     constrained = _by_name([constraint.metric for constraint in goal.constraints])
