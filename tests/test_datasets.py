@@ -1,7 +1,6 @@
 import doctest
 
 import numpy as np
-import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 
@@ -14,7 +13,7 @@ def test_each_call_returns_the_same_data_afresh(name):
     first = load()
     original = first.copy()
     first.iloc[:, 1] = first.iloc[::-1, 1].to_numpy()
-    pd.testing.assert_frame_equal(load(), original)
+    assert load().equals(original)
 
 
 @pytest.mark.parametrize("name", datasets.__all__)

@@ -93,7 +93,7 @@ def test_missing_values(hole):
 
 
 def test_a_file_as_people_save_it():
-    text = "label , score\n yes ,0.75\nNO,.25\n,\nno, 0.5\nYes,5e-1\nyes,0.125\n , \n"
+    text = "Label , SCORE\n yes ,0.75\nNO,.25\n,\nno, 0.5\nYes,5e-1\nyes,0.125\n , \n"
     frame = pd.read_csv(io.StringIO(text))
     assert same(it.Sweep("label", "score", data=frame, pos_label="YES"))
 
@@ -113,6 +113,8 @@ REFUSALS = {
     "is NaN": lambda: it.Sweep(Y, S).at(np.array([0.5, np.nan])),
     "threshold must be a number": lambda: it.Sweep(Y, S).at("high"),
     "Did you mean 'score'": lambda: it.Sweep("label", "scroe", data=FRAME),
+    "could be any of": lambda: it.Sweep("y", "s", data={"y": [1], "S": [1], "s ": [2]}),
+    "sep=": lambda: it.Sweep("y", "s", data={"y;s": ["1;0.5"]}),
     "pass its frame as data": lambda: it.Sweep("label", "score"),
     "Did you mean 'precision'": lambda: it.Sweep(Y, S).table(["precison"]),
     "Did you mean 'pos_label'": lambda: it.Sweep(Y, S, poslabel=1),

@@ -166,7 +166,7 @@ REFUSALS = {
     "3 labels": {"y": [0, 1, 2], "s": [0.1, 0.2, 0.3]},
     "look swapped": {"y": np.linspace(0, 1, 3000), "s": np.arange(3000) % 2},
     "'0,73'.*comma": {"y": [0, 1], "s": ["0.5", "0,73"]},
-    "Did you mean 'S'": {"y": [0, 1], "S": [0.1, 0.2]},
+    "Did you mean 'ss'": {"y": [0, 1], "ss": [0.1, 0.2]},
     "1 negative or infinite": {"y": [0, 1], "s": [0.1, 0.2], "w": [1, -2]},
     "no rows to count": {"y": [0], "s": [0.1], "w": [0]},
 }

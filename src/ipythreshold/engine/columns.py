@@ -49,14 +49,25 @@ def column_names(data: Any) -> list[Any]:
     return list(data.columns if isinstance(data, pd.DataFrame) else nw.from_native(data).columns)
 
 
+def _folded(name: object) -> str:
+    return str(name).strip().casefold()
+
+
+def has_column(data: Any, name: object) -> bool:
+    """Whether `find_column` finds something."""
+    return _folded(name) in map(_folded, column_names(data))
+
+
 def find_column(argument: str, name: object, names: list[Any]) -> Any:
-    """The one column called ``name``. Spaces around a header do not count."""
+    """The one column called ``name``, or else the one that differs only in case and spaces."""
     found = [known for known in names if known == name]
-    found = found or [known for known in names if str(known).strip() == name]
+    found = found or [known for known in names if _folded(known) == _folded(name)]
     if not found:
-        raise ValueError(f"{argument}: data has no column {name!r}. {suggest(name, names)}")
+        is_unsplit = len(names) == 1 and any(mark in str(names[0]) for mark in ";\t|")
+        remedy = " If that is several columns, read the file with sep=." * is_unsplit
+        raise ValueError(f"{argument}: data has no column {name!r}. {suggest(name, names)}{remedy}")
     if len(found) > 1:
-        raise ValueError(f"{argument}: data has {len(found)} columns {name!r}. Rename all but one.")
+        raise ValueError(f"{argument}: {name!r} could be any of {found}. Rename all but one.")
     return found[0]
 
 

@@ -12,7 +12,7 @@ import pandas as pd
 
 from .arrays import Array, Floats, Indices
 from .cases import Cases, Inputs, read_cases
-from .columns import Column, check_aligned, column_names, read_numbers, select
+from .columns import Column, check_aligned, has_column, read_numbers, select
 from .cost import RowValues
 from .keys import KeyOrder
 from .sorting import class_keys, gather, sort_with_order, split_by_class
@@ -104,7 +104,7 @@ class Source:
             rows = Column("y_true", range(cases.input_length), None, cases.index)
             check_aligned([rows, column.column], None)
             return column.column
-        was_there = self._snapshot is not None and column in column_names(self._snapshot)
+        was_there = self._snapshot is not None and has_column(self._snapshot, column)
         return select("Cost", column, self._snapshot if was_there else self.inputs.data)
 
     def relation(self, other: "Source") -> Relation:
