@@ -43,20 +43,24 @@ class Lab:
     """A JupyterLab server for the folder ``root``, and a browser to look at it.
 
     ``python`` runs the server and the kernels. ``browser`` is "chromium" or "firefox".
-    ``settings`` are more JupyterLab user settings, by plugin id.
+    ``settings`` are more JupyterLab user settings, by plugin id. With ``app="notebook"`` the front
+    end is Notebook 7.
     """
 
-    def __init__(self, root, python=sys.executable, browser="chromium", settings=None):
+    def __init__(
+        self, root, python=sys.executable, browser="chromium", settings=None, app="jupyterlab"
+    ):
         self.root = Path(root).resolve()
         self.settings = SETTINGS | (settings or {})
         self._python = python
         self._kind = browser
+        self._app = app
         self._links = {}
 
     def __enter__(self):
         self.root.mkdir(parents=True, exist_ok=True)
         with ExitStack() as stack:
-            self.server = stack.enter_context(LabServer(self.root, self._python))
+            self.server = stack.enter_context(LabServer(self.root, self._python, self._app))
             self.browser = launch(stack.enter_context(sync_playwright()), self._kind)
             stack.callback(self.browser.close)
             self.server.wait_until_up(TIMEOUT)
@@ -161,9 +165,9 @@ class Notebook:
         self._wait_for_output()
 
     def load(self, port):
-        """Go to the notebook, in a workspace of its own, and wait for its kernel."""
+        """Go to the notebook and wait for its kernel."""
         self._server.configure(self._settings)
-        route = f"lab/workspaces/{self.path.stem}/tree/{self.path.name}"
+        route = self._server.route(self.path)
         self.page.goto(f"http://{HOST}:{port}/{route}?token={self._server.token}")
         self._wait_for_lab()
         self.run("")

@@ -23,13 +23,18 @@ PRIVATE_FOLDERS = [
 ]
 
 
-class LabServer:
-    """Serve the folder ``root`` with the JupyterLab that is installed for ``python``."""
+def free_port():
+    with socket.create_server((HOST, 0)) as placeholder:
+        return placeholder.getsockname()[1]
 
-    def __init__(self, root, python):
+
+class LabServer:
+    """Serve the folder ``root`` with the ``app``, "jupyterlab" or "notebook", of ``python``."""
+
+    def __init__(self, root, python, app="jupyterlab"):
+        self.app = app
         self.token = secrets.token_hex()
-        with socket.create_server((HOST, 0)) as placeholder:
-            self.port = placeholder.getsockname()[1]
+        self.port = free_port()
         self._home = tempfile.TemporaryDirectory(prefix="lab-", ignore_cleanup_errors=True)
         self._log = Path(self._home.name, "server.log")
         self._folders = {name: Path(self._home.name, name.lower()) for name in PRIVATE_FOLDERS}
@@ -41,6 +46,8 @@ class LabServer:
             "ServerApp.allow_root": True,
             "LabApp.open_browser": False,
             "LabApp.expose_app_in_browser": True,
+            "JupyterNotebookApp.open_browser": False,
+            "JupyterNotebookApp.expose_app_in_browser": True,
             # These three keep the server off the internet.
             "LabApp.extension_manager": "readonly",
             "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
@@ -48,7 +55,7 @@ class LabServer:
         }
         with self._log.open("w") as log:
             self._process = subprocess.Popen(
-                [python, "-m", "jupyterlab", *(f"--{k}={v}" for k, v in options.items())],
+                [python, "-m", app, *(f"--{k}={v}" for k, v in options.items())],
                 env={
                     **os.environ,
                     **{name: str(path) for name, path in self._folders.items()},
@@ -78,7 +85,13 @@ class LabServer:
             with suppress(OSError):
                 return self.request("GET", "status")
             time.sleep(0.05)
-        raise RuntimeError(f"JupyterLab did not start:\n{self.log()}")
+        raise RuntimeError(f"{self.app} did not start:\n{self.log()}")
+
+    def route(self, path):
+        """Where a notebook opens. In JupyterLab that is a workspace of its own."""
+        if self.app == "notebook":
+            return f"notebooks/{path.name}"
+        return f"lab/workspaces/{path.stem}/tree/{path.name}"
 
     def log(self):
         return self._log.read_text(encoding="utf-8", errors="replace")
