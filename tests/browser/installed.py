@@ -72,6 +72,7 @@ def opened(python, notebook, front_end, browser, theme, folder):
     else:
         with Lab(folder, python, browser, app=front_end) as lab:
             nb = lab.open(notebook, size=SIZE, theme=theme)
+            assert nb.value("__import__('sys').executable") == python, "Another kernel started."
             yield nb.page, nb.errors, nb
 
 
