@@ -190,6 +190,15 @@ def test_the_figure_shows_the_current_plots_and_point(tmp_path):
         assert (tmp_path / f"figure.{suffix}").read_bytes().startswith(start)
 
 
+def test_the_figure_names_each_model_and_an_assumed_prevalence():
+    ex = credit(y_score=["logistic", "forest"])
+    ex.prevalence = 0.02
+    figure = ex.to_matplotlib()
+    assert "assume a prevalence of 2.0%" in figure.get_suptitle()
+    legend = {text.get_text() for text in figure.axes[0].get_legend().get_texts()}
+    assert legend == {f"{name} ({sweep.roc_auc():.3f})" for name, sweep in ex.sweeps.items()}
+
+
 def test_rows_rules_and_the_summary_follow_the_focus():
     data = it.datasets.credit()
     ex = credit(data=data, by="age_group", threshold=0.3, cost=it.Cost(fp=1, fn="amount"))

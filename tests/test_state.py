@@ -95,3 +95,13 @@ def test_a_group_with_one_class_survives_an_assumed_prevalence():
     groups = it.sweeps([0, 1, 0, 0], [0.1, 0.9, 0.2, 0.7], by=[*"aabb"])
     state = it.ThresholdState(groups, prevalence=0.1)
     assert [sweep.prevalence for sweep in state.sweeps.values()] == pytest.approx([0.1, 0])
+
+
+def test_looking_at_another_name_and_back_moves_nothing():
+    state = it.ThresholdState(models()[1], threshold=0.4)
+    before = state.points
+    for name in "bab":
+        state.focus = name
+        assert state.points == before
+    state.threshold = 80
+    assert state.points["a"].flagged == state.point.flagged

@@ -113,3 +113,13 @@ def test_a_thinned_curve_keeps_its_area():
     assert pr.interpolation == "step-before"
     assert np.diff(pr.x) @ pr.y[1:] == pytest.approx(state.sweep.average_precision(), abs=2e-3)
     state.close()
+
+
+def test_a_metric_plot_zooms_too():
+    state = it.ThresholdState(it.Sweep(*sample("probabilities", 300_000)))
+    plot = it.MetricPlot(state, it.Cost(fp=1, fn=5))
+    plot.x_range = (0.3, 0.31)
+    thresholds = np.array(sent_columns(plot._hub.stops)["threshold"], float)
+    assert ((thresholds >= 0.3) & (thresholds <= 0.31)).sum() > 300
+    assert plot.figure.axes[0].tick_labels["1"] == "0.31"
+    plot.close()

@@ -1,6 +1,5 @@
 """`explore`: every view of one threshold, laid out."""
 
-import os
 from collections.abc import Hashable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -12,12 +11,16 @@ from .engine.cost import Cost
 from .engine.display.curves import CURVES
 from .engine.display.figure import draw_figure
 from .engine.keys import read_threshold, read_thresholds
+from .engine.named import name_text
 from .engine.named import sweeps as named_sweeps
+from .engine.notes import notes
 from .engine.point import OperatingPoint
 from .engine.report import rule_text
 from .engine.rule import Rule
 from .engine.sweep import Sweep
+from .engine.ties import TIES
 from .state import ThresholdState
+from .views.arrangement import Arrangement
 from .views.assumptions import Assumptions
 from .views.comparison import ComparisonTable
 from .views.curve_plot import CurvePlot
@@ -27,11 +30,10 @@ from .views.hub import Hub
 from .views.matrix import ConfusionMatrix
 from .views.metric_plot import MetricPlot
 from .views.metric_table import MetricTable
-from .views.panel import Panel, row
+from .views.panel import row
 from .views.plot import Plot
 from .views.row_list import RowList
 from .views.rule_line import RuleLine
-from .views.saved_page import save_html
 from .views.slider import ThresholdSlider
 from .views.view import check_state
 
@@ -39,7 +41,16 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-class Explorer(Panel):
+def _of_the_state(name: str) -> Any:
+    """A property that reads and sets one of the state's traits."""
+    return property(
+        lambda explorer: getattr(explorer.state, name),
+        lambda explorer, value: setattr(explorer.state, name, value),
+        doc=getattr(ThresholdState, name).help,
+    )
+
+
+class Explorer(Arrangement):
     """The rule, histogram, slider, matrix, metrics and plots of one state. See `explore`.
 
     With several names, `threshold`, `point`, `sweep`, `rows` and `rule` mean the one in focus.
@@ -48,13 +59,16 @@ class Explorer(Panel):
     ----------
     threshold : number
         A two-way trait: set it, observe it, link it.
+    focus, tie, prevalence, cost
+        The state's. To observe one, observe it on `state`.
     state : ThresholdState
-        The other shared choices, and what further views are built on.
+        What further views are built on.
     plots : dict
         The plots by name, such as ``plots["det"]``.
     """
 
     threshold: Any = traitlets.Any(help="In the units of the scores, and never rounded.")
+    focus, tie, prevalence, cost = map(_of_the_state, ("focus", "tie", "prevalence", "cost"))
 
     @suggests_keywords
     def __init__(
@@ -82,9 +96,8 @@ class Explorer(Panel):
             RowList(state),
             row("it-plots", *self.plots.values()),
         ]
-        super().__init__(state, sections, "it-explorer")
+        super().__init__(state, sections)
         self.threshold = state.threshold
-        state._listeners.append(self._follow_state)
 
     @traitlets.validate("threshold")
     def _check_threshold(self, proposal: Any) -> Any:
@@ -97,10 +110,8 @@ class Explorer(Panel):
         super().notify_change(change)
 
     def _follow_state(self, changed: set[str]) -> None:
-        if "closed" in changed:
-            self.close()
-        else:
-            self.threshold = self.state.threshold
+        super()._follow_state(changed)
+        self.threshold = self.state.threshold
 
     def _reported_metrics(self) -> Any:
         return self._table._reported_metrics()
@@ -142,26 +153,18 @@ class Explorer(Panel):
         if not self.plots:
             raise ValueError('This explorer has no plots. Open one with, say, plots=["roc"].')
         points = self.state._points_at(read_thresholds([self.threshold]))
-        charts = [plot._chart for plot in self.plots.values()]
-        plots = [(chart.drawing, chart.markers(points)) for chart in charts]
-        return draw_figure(plots, rule_text(self.sweep, self.threshold))
-
-    def save_html(self, path: str | os.PathLike[str]) -> None:
-        """Write one page on which the slider, matrix and plots stay live without a kernel.
-
-        It holds counts at each stop, and none of your other columns or row labels.
-        """
-        if self.comm is None:
-            raise ValueError("This explorer is closed. Open another, then save that.")
-        save_html(self, path, f"Threshold for {self.sweep.name}")
+        plots = [plot._chart.for_print(points) for plot in self.plots.values()]
+        title = rule_text(self.sweep, self.threshold)
+        if len(self.sweeps) > 1:
+            title += f" ({name_text(self.state.focus)}; the others at {TIES[self.state.tie]})"
+        return draw_figure(plots, "\n".join([title, *notes(self.sweep)]))
 
     def close(self) -> None:
         """Free every widget. If `explore` made the state, its other views close too."""
-        if self.comm is not None:
-            self.state._listeners.remove(self._follow_state)
-            super().close()
-            if self._owns_state:
-                self.state.close()
+        was_open = self.comm is not None
+        super().close()
+        if was_open and self._owns_state:
+            self.state.close()
 
 
 def _make_plots(state: ThresholdState, wanted: Any, bands: bool) -> dict[str, Plot]:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import traitlets
 
+from .engine.approximate import Approximate
 from .engine.arguments import check_choice, suggests_keywords
 from .engine.arrays import Array
 from .engine.builtin_metrics import DEFAULT_METRICS, DETECTION_METRICS, MetricLike, find_metric
@@ -17,7 +18,7 @@ from .engine.display.drawing import Series
 from .engine.display.opening import opening_threshold
 from .engine.display.score_axis import ScoreAxis, fit_score_axis
 from .engine.keys import Threshold, read_threshold, read_thresholds
-from .engine.metric import CELLS, Metric
+from .engine.metric import CELLS, Metric, check_distinct_names
 from .engine.named import name_text, read_named
 from .engine.point import OperatingPoint
 from .engine.rule import Rule
@@ -135,8 +136,10 @@ class ThresholdState(traitlets.HasTraits):
             return
         if name in ("focus", "prevalence", "cost"):
             self.set_trait("goal", None)
-        if name == "tie":
-            self._own_thresholds = self._thresholds_under(self.focus, old)
+        if name in ("tie", "prevalence"):
+            is_free = self.tie == "free"
+            tie = old if name == "tie" else self.tie
+            self._own_thresholds = self._thresholds_under(self.focus, tie) if is_free else {}
         elif name == "focus":
             self._own_thresholds = self._thresholds_under(old, self.tie)
             self.threshold = self._own_thresholds[self.focus]
@@ -163,6 +166,8 @@ class ThresholdState(traitlets.HasTraits):
         with self._one_update() as changed:
             changed.add("sweeps")
             self._observed, self._sweeps, self._axes = observed, assumed, {}
+            if self.tie != "free":
+                self._own_thresholds = {}
             self.set_trait("goal", None)
 
     @property
@@ -208,7 +213,11 @@ class ThresholdState(traitlets.HasTraits):
     def _following(self, leader: Hashable, tie: str, thresholds: Array) -> dict[Hashable, Array]:
         def follow(name: Hashable, sweep: Sweep) -> Array:
             if tie != "free":
-                return tied_thresholds(self._sweeps[leader], thresholds, sweep, tie)
+                tied = tied_thresholds(self._sweeps[leader], thresholds, sweep, tie)
+                if not (kept := self._own_thresholds):
+                    return tied
+                # A match is not exact both ways, so a change of focus alone would move the rest.
+                return np.where(thresholds == kept[leader], read_thresholds([kept[name]]), tied)
             if name not in self._own_thresholds:
                 self._own_thresholds[name] = opening_threshold([sweep._ranking])
             return read_thresholds([self._own_thresholds[name]])
@@ -305,10 +314,11 @@ class ThresholdState(traitlets.HasTraits):
     def summary(self, metrics: Any = None) -> pd.DataFrame:
         """A row for each name: its threshold, counts, metrics, AUC and AP."""
         shown = self._metrics(metrics)
+        check_distinct_names(shown)
         rows = [
             {field: getattr(point, field) for field in ("threshold", *CELLS)}
             | {metric.name: metric(point) for metric in shown}
-            | {"roc_auc": sweep.roc_auc(), "average_precision": sweep.average_precision()}
+            | _areas(sweep)
             for point, sweep in zip(self.points.values(), self._sweeps.values(), strict=True)
         ]
         frame = pd.DataFrame(rows, index=pd.Index(list(self._sweeps)))
@@ -319,6 +329,11 @@ class ThresholdState(traitlets.HasTraits):
         """Close every view of this state."""
         with self._one_update() as changed:
             changed.add("closed")
+
+
+def _areas(sweep: Sweep) -> dict[str, float]:
+    areas = {"roc_auc": sweep.roc_auc(), "average_precision": sweep.average_precision()}
+    return areas | {f"{k}_bound": v.bound for k, v in areas.items() if isinstance(v, Approximate)}
 
 
 def _assuming(sweeps: dict[Hashable, Sweep], prevalence: float | None) -> dict[Hashable, Sweep]:

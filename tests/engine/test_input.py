@@ -115,6 +115,8 @@ REFUSALS = {
     "Did you mean 'score'": lambda: it.Sweep("label", "scroe", data=FRAME),
     "could be any of": lambda: it.Sweep("y", "s", data={"y": [1], "S": [1], "s ": [2]}),
     "sep=": lambda: it.Sweep("y", "s", data={"y;s": ["1;0.5"]}),
+    "do not add up to 1": lambda: it.Sweep(Y, np.c_[S, S]),
+    "Two columns would be called": lambda: it.Sweep(Y, S).table([it.Cost(fp=1), it.Cost(fn=1)]),
     "pass its frame as data": lambda: it.Sweep("label", "score"),
     "Did you mean 'precision'": lambda: it.Sweep(Y, S).table(["precison"]),
     "Did you mean 'pos_label'": lambda: it.Sweep(Y, S, poslabel=1),

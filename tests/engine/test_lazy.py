@@ -159,6 +159,19 @@ def test_the_explorer_stops_need_no_query(lazily, monkeypatch):
     ex.close()
 
 
+@pytest.mark.usefixtures("_in_bins")
+def test_a_saturated_tail_keeps_its_detail_and_bounds_reach_comparisons(lazily):
+    y, z = sample("logits", 30_000)
+    scores = 1 / (1 + np.exp(80 - 3 * z))
+    groups = it.sweeps("y", "s", data=lazily(y=y, s=scores, g=np.arange(len(y)) % 2), by="g")
+    assert groups[0].roc_auc().bound < 0.002
+    exact = it.compare(*it.sweeps(y, scores, by=np.arange(len(y)) % 2).values())
+    found = it.compare(*groups.values())
+    assert found.low <= exact.low < exact.high <= found.high
+    assert found.p_value >= exact.p_value
+    assert "roc_auc_bound" in it.ThresholdState(groups).summary()
+
+
 REFUSALS = {
     "y_score is missing in 2 of 4": {"y": [0, 1, 0, 1], "s": [0.1, np.nan, None, 0.4]},
     "y_true is missing in 1 of 2": {"y": ["1", " "], "s": [0.1, 0.2]},

@@ -101,7 +101,7 @@ def test_a_missing_score_is_never_flagged(lower):
     with pytest.raises(ValueError, match="missing in 1 of 2"):
         rule.predict([0.9, np.nan])
     assert run_sql(duckdb.connect(), "DOUBLE", [None, "nan", 0.5], rule) == [None, None, True]
-    assert run_sql(sqlite3.connect(":memory:"), "REAL", [None, "", 0.5], rule) == [None, None, 1]
+    assert run_sql(sqlite3.connect(":memory:"), "REAL", ["NA", "", 0.5], rule) == [None, None, 1]
 
 
 @pytest.mark.parametrize("model", [LogisticRegression, LinearSVC])
@@ -123,3 +123,19 @@ def test_to_sklearn_with_lower_is_positive():
     safety = fitted.predict_proba(scores[:, None])[:, 0]
     rule = it.Sweep(y, safety, lower_is_positive=True).rule(safety[5])
     assert (rule.to_sklearn(fitted).predict(scores[:, None]) == (safety <= safety[5])).all()
+
+
+def test_to_sklearn_does_not_guess_at_rescaled_scores():
+    y, scores = sample("logits", 80)
+    fitted = LogisticRegression().fit(scores[:, None], y)
+    rule = it.Sweep(y, 100 * fitted.predict_proba(scores[:, None])[:, 1]).rule(30)
+    with pytest.raises(ValueError, match="look rescaled"):
+        rule.to_sklearn(fitted)
+
+
+def test_rows_beside_arrays_survive_a_reordered_frame():
+    y, scores = sample("logits", 50)
+    frame = pd.DataFrame({"truth": y})
+    sweep = it.Sweep(y, scores, data=frame)
+    frame["truth"] = np.sort(y)
+    assert sweep.rows("fn", 0)["truth"].all()

@@ -77,7 +77,7 @@ def test_per_row_costs_equal_brute_force(data):
 
 def test_an_impossible_goal_gives_the_nearest_value():
     sweep = it.Sweep([1, 0, 1, 0], [0.9, 0.7, 0.5, 0.3])
-    with pytest.raises(ValueError, match=r"highest recall with flagged at most 2 is 0\.5;"):
+    with pytest.raises(ValueError, match=r"highest recall with flagged at most 2 is 0\.5 \(50%\);"):
         sweep.best("f1", at_least={"recall": 0.9}, at_most={"flagged": 2})
     detections = it.Sweep.from_detections([1], [0.5], n_positives=4)
     with pytest.raises(ValueError, match=r"highest recall is 0\.25"):
@@ -104,3 +104,13 @@ def test_a_cost_column_needs_values_only_where_it_applies():
     assert it.Cost(fn="loss")(sweep.at(0.5)) == 40
     with pytest.raises(ValueError, match="missing or infinite in 1 of the negative rows"):
         sweep.best(it.Cost(fp="loss"))
+
+
+def test_a_limit_that_is_met_exactly_survives_rounding():
+    y, scores = np.tile([1, 0, 0], 10), -np.arange(30)
+    plain = it.Sweep(y, scores)
+    rescaled = [plain.with_prevalence(share) for share in (0.01, 0.05, 0.3, 0.7)]
+    rescaled += [it.Sweep(y, scores, sample_weight=np.full(30, weight)) for weight in (0.1, 0.3)]
+    for floor in np.arange(1, 11) / 10:
+        found = {s.best("tnr", at_least={"recall": floor}).threshold for s in (plain, *rescaled)}
+        assert len(found) == 1

@@ -159,5 +159,11 @@ def _positive_column(column: Column, labels: Categories, pos_label: Any) -> Colu
             "Pass that one, y_score[:, list(model.classes_).index(pos_label)], "
             "or use Sweep.from_estimator."
         )
+    totals = sum(read_numbers(replace(column, values=side))[0] for side in column.values.T)
+    if np.any(np.abs(totals - 1) > 0.02):
+        raise ValueError(
+            f"y_score has shape {shape}, but its rows do not add up to 1 as predict_proba's do. "
+            "Pass one column, or compare models with a list of column names or a dict of scores."
+        )
     second = pos_label is None or meaning(pos_label) == 1
     return replace(column, values=column.values[:, int(second)])

@@ -13,6 +13,10 @@ from .arrays import LARGEST_EXACT_INTEGER, Array, Mask
 from .threads import chunks, in_threads
 
 MISSING_NUMBERS = {"", "nan", "na", "n/a", "#n/a", "null", "none"}
+_SEVERAL = {
+    "y_score": " For several models, pass a dict of names to scores.",
+    "by": " To group by several columns, join them into one.",
+}
 
 
 @dataclass(frozen=True)
@@ -125,6 +129,8 @@ def check_aligned(columns: list[Column], data: Any) -> None:
             raise ValueError(
                 f"{first.argument} has {len(first.values):,} rows but {column.argument} has "
                 f"{len(column.values):,}. Pass one value a row in each."
+                + _SEVERAL.get(column.argument, "")
+                * (len(column.values) < 10)
             )
     indexed = [(column.argument, column.index) for column in columns if column.index is not None]
     for argument, other in indexed[1:]:

@@ -39,6 +39,8 @@ class Cost(Metric):
     ----------
     tp, fp, fn, tn : number, column name or array, default 0
         The cost of each case in that cell: one for all, or one a row.
+    name : str, default "cost"
+        Tells several costs apart in a table.
 
     Examples
     --------
@@ -50,7 +52,9 @@ class Cost(Metric):
     """
 
     @suggests_keywords
-    def __init__(self, *, tp: Any = 0, fp: Any = 0, fn: Any = 0, tn: Any = 0) -> None:
+    def __init__(
+        self, *, tp: Any = 0, fp: Any = 0, fn: Any = 0, tn: Any = 0, name: str = "cost"
+    ) -> None:
         given = dict(zip(CELLS, (tp, fp, fn, tn), strict=True))
         self.prices: dict[str, Hashable] = {
             cell: _read_price(cell, price) for cell, price in given.items()
@@ -63,10 +67,10 @@ class Cost(Metric):
             if price != 0
         ]
         super().__init__(
-            "cost",
+            name,
             lambda point: sum(self.of_cell(point, cell) for cell in CELLS),
             greater_is_better=False,
-            label="Cost",
+            label="Cost" if name == "cost" else name,
             formula=" + ".join(terms) or "0",
             style="count",
         )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import KW_ONLY, dataclass
 from typing import TYPE_CHECKING, Any, get_args
 
@@ -110,3 +110,12 @@ class Facts:
     needs_exposure: bool = False
     #: When it is NaN.
     undefined_when: str = "its formula gives no number here"
+
+
+def check_distinct_names(metrics: Iterable[Metric]) -> None:
+    """Refuse metrics that would overwrite each other, or a count, as columns of a table."""
+    functions: dict[str, object] = {}
+    for metric in metrics:
+        is_taken = metric.name in ("threshold", *CELLS) and not metric.facts.extreme_at_corners
+        if is_taken or functions.setdefault(metric.name, metric.function) is not metric.function:
+            raise ValueError(f"Two columns would be called {metric.name!r}. Rename one metric.")

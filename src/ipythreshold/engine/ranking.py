@@ -135,6 +135,12 @@ class Ranking:
         """The weight of all negatives; NaN for detection data."""
         return self.negatives.total if self.unscored is None else np.nan
 
+    @property
+    def rounding(self) -> float:
+        """The relative error to allow in counts: none, unless they are sums of fractions."""
+        kinds = [side.weights.dtype.kind for side in self.classes if side.weights is not None]
+        return 1e-12 if "f" in kinds or self.positives.scale != self.negatives.scale else 0
+
     @cached_property
     def key_range(self) -> Array:
         """The lowest and the highest key; empty without rows."""

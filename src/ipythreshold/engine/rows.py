@@ -25,7 +25,7 @@ def rows_in_cell(source: Source, cell: str, threshold: Threshold, limit: int | N
     if wants_flagged:
         keys = -keys if keys.dtype.kind == "f" else ~keys
     chosen = chosen[_lowest_first(keys, limit)]
-    return _take(source.inputs.data, cases, chosen)
+    return _take(source.frame, cases, chosen)
 
 
 def _lowest_first(keys: Array, limit: int | None) -> Indices:

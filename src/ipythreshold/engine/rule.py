@@ -9,7 +9,7 @@ import numpy as np
 
 from .arguments import check_choice, suggests_keywords
 from .arrays import Array, Mask
-from .columns import read_numbers, select
+from .columns import MISSING_NUMBERS, read_numbers, select
 from .estimators import class_position, fitted_classes
 from .keys import KeyOrder, Threshold
 from .ranking import Ranking
@@ -40,7 +40,7 @@ class Rule:
     lower_is_positive: bool
     pos_label: Any
     neg_label: Any
-    _response_method: str = field(default="predict_proba", repr=False, compare=False)
+    _response_method: str | None = field(default="predict_proba", repr=False, compare=False)
     #: The next value up in the type of the scores.
     _just_above: float = field(default=math.inf, repr=False, compare=False)
 
@@ -74,15 +74,20 @@ class Rule:
             scores for the negative class.
         response_method : {"predict_proba", "decision_function"}, optional
             The method that gave them. By default, the first if they all lie between 0 and 1
-            and the estimator has it.
+            and the estimator has it, and the second if some are negative.
         """
         from sklearn.frozen import FrozenEstimator
         from sklearn.model_selection import FixedThresholdClassifier
 
         classes = fitted_classes(estimator)
         if response_method is None:
-            has_it = hasattr(estimator, self._response_method)
-            response_method = self._response_method if has_it else "decision_function"
+            has_probabilities = hasattr(estimator, "predict_proba")
+            response_method = self._response_method if has_probabilities else "decision_function"
+        if response_method is None:
+            raise ValueError(
+                "The scores are all positive and pass 1, so they look rescaled. Build the sweep on "
+                "the estimator's own scores or, if these are, name them with response_method."
+            )
         check_choice("response_method", response_method, ("predict_proba", "decision_function"))
         if not hasattr(estimator, response_method):
             raise ValueError(
@@ -105,8 +110,8 @@ class Rule:
     def to_sql(self, column: str) -> str:
         """A standard SQL condition: true where flagged, and NULL where the score is missing.
 
-        ``column`` is quoted as one identifier. NaN and blank text count as missing, because
-        databases rank them above every number.
+        ``column`` is quoted as one identifier. NaN, blank text and the likes of "NA" count as
+        missing, because databases would rank them above every number, or as 0.
         """
         if not isinstance(column, str) or not column or "\0" in column:
             raise ValueError(f"column must be the name of the score's column, not {column!r}.")
@@ -115,8 +120,9 @@ class Rule:
         # Without the cast, databases disagree on comparing a 32-bit float with a literal.
         score = name if is_huge else f"CAST({name} AS DOUBLE PRECISION)"
         literal = str(self.threshold) if is_huge else _double_literal(float(self.threshold))
+        missing = ", ".join(f"'{text}'" for text in sorted({*MISSING_NUMBERS, "-nan"}))
         return (
-            f"CASE WHEN LOWER(TRIM(CAST({name} AS VARCHAR(32)))) NOT IN ('', 'nan', '-nan') "
+            f"CASE WHEN LOWER(TRIM(CAST({name} AS VARCHAR(32)))) NOT IN ({missing}) "
             f"THEN {score} {'<=' if self.lower_is_positive else '>='} {literal} END"
         )
 
@@ -153,6 +159,6 @@ def make_rule(ranking: Ranking, threshold: Threshold, pos_label: Any, neg_label:
         order.lower_is_positive,
         pos_label,
         f"not {pos_label}" if neg_label is None else neg_label,
-        "predict_proba" if is_unit else "decision_function",
+        "predict_proba" if is_unit else "decision_function" if (scores < 0).any() else None,
         float(np.nextafter(rounded, narrow.type(np.inf))),
     )

@@ -19,8 +19,6 @@ from .table import block_edges, map_points
 
 #: Below this many rows, looking at every threshold is quicker than ruling some out.
 MIN_ROWS_TO_PRUNE = 20_000
-# Values this close, relative to their size, differ only by rounding.
-_TOLERANCE = 4e-15
 
 
 class Constraint(NamedTuple):
@@ -30,9 +28,10 @@ class Constraint(NamedTuple):
     is_floor: bool
     limit: float
 
-    def allows(self, values: Floats) -> Mask:
-        """Whether values keep to it. NaN never does."""
-        return values >= self.limit if self.is_floor else values <= self.limit
+    def allows(self, values: Floats, rounding: float = 0) -> Mask:
+        """Whether values keep to it, give or take a relative error. NaN never does."""
+        slack = rounding * abs(self.limit) if rounding else 0
+        return values >= self.limit - slack if self.is_floor else values <= self.limit + slack
 
     def __str__(self) -> str:
         is_percent = self.metric.style == "percent"
@@ -52,7 +51,7 @@ class Goal:
         """Whether each point meets every constraint."""
         allowed = np.ones(np.shape(point.tp), bool)
         for constraint in self.constraints:
-            allowed &= constraint.allows(constraint.metric(point))
+            allowed &= constraint.allows(constraint.metric(point), point._ranking.rounding)
         return allowed
 
     def merit(self, point: OperatingPoint) -> Floats:
@@ -178,9 +177,12 @@ def _blocks_worth_a_look(ranking: Ranking, goal: Goal) -> list[tuple[Cut, Cut]] 
     return [_span(edges, run) for run in np.split(kept, breaks.nonzero()[0] + 1)]
 
 
-def _leaders(merit: Floats) -> Mask:
+def _leaders(merit: Floats, ranking: Ranking) -> Mask:
+    """The highest values, and those that differ from them only by rounding."""
     top = np.fmax.reduce(merit, initial=np.nan)
-    return merit >= (top - _TOLERANCE * abs(top) if np.isfinite(top) else top)  # type: ignore[no-any-return]
+    slack = max(ranking.rounding, 4e-15) * abs(top) if np.isfinite(top) else 0
+    leads: Mask = merit >= top - slack
+    return leads
 
 
 def best_cut(ranking: Ranking, goal: Goal) -> Cut | None:
@@ -189,14 +191,14 @@ def best_cut(ranking: Ranking, goal: Goal) -> Cut | None:
     def shortlist(point: OperatingPoint) -> tuple[Floats, Any, Any]:
         assert point._cut is not None
         merit = goal.merit(point)
-        leads = _leaders(merit)
+        leads = _leaders(merit, ranking)
         return merit[leads], point._cut.positives[leads], point._cut.negatives[leads]
 
     found = map_points(ranking, shortlist, _blocks_worth_a_look(ranking, goal))
     if not found:
         return None
     merit, *cut = map(np.concatenate, zip(*found, strict=True))
-    positives, negatives = (position[_leaders(merit)] for position in cut)
+    positives, negatives = (position[_leaders(merit, ranking)] for position in cut)
     if not len(positives):
         return None
     # Of equals, the fewest false alarms and then the most hits: none beats it or flags fewer.
@@ -213,13 +215,14 @@ def why_impossible(ranking: Ranking, goal: Goal) -> ValueError:
             nearest = Goal(constraint.metric, others, constraint.is_floor)
             if (cut := best_cut(ranking, nearest)) is not None:
                 value = constraint.metric(ranking.point(cut))
-                if not constraint.allows(value):
+                if not constraint.allows(value, ranking.rounding):
                     shown = f"{value:,.6g}" if abs(value) < 1e5 else f"{value:,.0f}"
+                    shown += f" ({100 * value:.4g}%)" * (constraint.metric.style == "percent")
                     reachable.append(f"{nearest} is {shown}")
         if reachable:
             return ValueError(
                 f"No threshold gives {_joined(goal.constraints)}: {'; '.join(reachable)}. "
-                "Relax a limit to that."
+                "Relax a limit that far."
             )
     metrics = [*(constraint.metric for constraint in goal.constraints), goal.metric]
     undefined = next((m for m in metrics if best_cut(ranking, Goal(m)) is None), None)

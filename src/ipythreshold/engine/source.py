@@ -69,6 +69,13 @@ class Source:
         return cases
 
     @property
+    def frame(self) -> Any:
+        """The frame whose rows match the cases. Only its own columns can vouch for the live one."""
+        inputs = self.inputs
+        is_checked = isinstance(inputs.y_true, str) and isinstance(inputs.y_score, str)
+        return inputs.data if is_checked else self._snapshot
+
+    @property
     def class_order(self) -> tuple[Indices, Indices]:
         """For the positives and the negatives: which of the class's rows each sorted key is."""
         return self._class_order or self._sort_classes(self.cases())
@@ -105,7 +112,7 @@ class Source:
             check_aligned([rows, column.column], None)
             return column.column
         was_there = self._snapshot is not None and has_column(self._snapshot, column)
-        return select("Cost", column, self._snapshot if was_there else self.inputs.data)
+        return select("Cost", column, self._snapshot if was_there else self.frame)
 
     def relation(self, other: "Source") -> Relation:
         """Whether two sweeps score the same cases, as far as that can be known."""

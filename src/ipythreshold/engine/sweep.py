@@ -13,7 +13,7 @@ import pandas as pd
 
 from . import areas
 from .arguments import check_choice, check_flag, check_number, check_range, suggests_keywords
-from .arrays import Indices
+from .arrays import Array, Indices
 from .build import count_unscored, rank_cases, rank_counts, read_counts, read_exposure
 from .builtin_metrics import MetricLike, find_metrics
 from .cases import Cases, Inputs, read_cases
@@ -22,7 +22,7 @@ from .cost import Cost
 from .estimators import fitted_classes, positive_scores
 from .keys import KeyOrder, read_threshold, read_thresholds
 from .labels import Classes, choose_classes
-from .metric import CELLS, Metric
+from .metric import CELLS, check_distinct_names
 from .point import OperatingPoint
 from .ranking import Ranking
 from .rows import rows_in_cell
@@ -309,13 +309,11 @@ class Sweep:
         The strictest threshold comes first: infinity, which flags nothing.
         """
         asked = [metrics] if isinstance(metrics, str) or callable(metrics) else list(metrics)
-        columns: dict[str, Metric] = {}
-        for given, metric in zip(asked, find_metrics(asked, self.unit), strict=True):
-            header = given if isinstance(given, str) else metric.name
-            if columns.setdefault(header, metric).function is not metric.function or (
-                header in ("threshold", *CELLS) and not isinstance(given, str)
-            ):
-                raise ValueError(f"Two columns would be called {header!r}. Rename one metric.")
+        found = find_metrics(asked, self.unit)
+        check_distinct_names(found)
+        columns = {
+            k if isinstance(k, str) else m.name: m for k, m in zip(asked, found, strict=True)
+        }
         return build_table(self._ranking, {k: m for k, m in columns.items() if k not in CELLS})
 
     @cached_property
@@ -533,6 +531,14 @@ class Sweep:
         which = 0 if cell in ("tp", "fn") else 1
         passed = int(self._ranking.cut(threshold)[which])
         return len(self._ranking.classes[which]) - passed if cell in ("tp", "fp") else passed
+
+    def _exact_at(self, thresholds: Array) -> Sweep:
+        """A sweep whose ranking alone gives the counts at these thresholds."""
+        return self
+
+    def _bound_of(self, figure: Any) -> float:
+        """How far a summary, by name or as a function, may be from the exact one."""
+        return 0
 
     def _relation_to(self, other: Sweep) -> Relation | None:
         """Whether both score the same cases, if their rows can tell."""

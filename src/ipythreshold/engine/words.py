@@ -83,3 +83,11 @@ def plural(count: int, noun: str) -> str:
 def parse_percent(text: str, what: str) -> float:
     """Read a typed percentage, with or without its sign, as a share."""
     return float(Decimal(repr(parse_number(text.strip().removesuffix("%"), what))) / 100)
+
+
+def round_apart(low: float, high: float) -> tuple[float, float]:
+    """The ends of a range, to three digits and as many more as it takes to tell them apart."""
+    if not 0 < high - low < math.inf:
+        return low, high
+    digits = 3 + max(0, math.floor(math.log10(max(abs(low), abs(high)) / (high - low))))
+    return float(f"{low:.{digits}g}"), float(f"{high:.{digits}g}")

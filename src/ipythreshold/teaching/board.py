@@ -1,19 +1,17 @@
 """A layout that shows only the views a lesson needs."""
 
-import os
-
 from ..state import ThresholdState
+from ..views.arrangement import Arrangement
 from ..views.assumptions import Assumptions
 from ..views.comparison import ComparisonTable
 from ..views.finder import ThresholdFinder
 from ..views.histogram import CaseDots, ScoreHistogram
 from ..views.metric_table import MetricTable
-from ..views.panel import Panel, row
+from ..views.panel import row
 from ..views.play import PlayButton
 from ..views.plot import Plot
 from ..views.row_list import RowList
 from ..views.rule_line import RuleLine
-from ..views.saved_page import save_html
 from ..views.slider import ThresholdSlider
 from ..views.view import View, check_state
 
@@ -22,7 +20,7 @@ _FULL_WIDTH = (ComparisonTable, RowList)
 _VIEW_WIDTH = 295  # pixels
 
 
-class Board(Panel):
+class Board(Arrangement):
     """The rule, the cases and the slider, with any other views laid out beside them.
 
     Small data shows one mark a case, and larger data a histogram.
@@ -61,32 +59,13 @@ class Board(Panel):
             top.append(row("it-numbers", *beside))
             top[1].layout.flex = f"1 1 {_VIEW_WIDTH * len(beside)}px"
             top[1].layout.max_width = f"{2 * _VIEW_WIDTH * len(beside)}px"
-            top[1].layout.align_items = "flex-start"  # a stretched plot would misplace its point
-            top[1].layout.align_content = "flex-start"
         sections = [
             row("it-header", RuleLine(state), *(v for v in views if isinstance(v, _BUTTONS))),
             *(view for view in views if isinstance(view, _FULL_WIDTH)),
             row("it-top", *top),
         ]
-        super().__init__(state, sections, "it-explorer")
+        super().__init__(state, sections)
         self.add_class("it-board")
-        state._listeners.append(self._follow_state)
-
-    def _follow_state(self, changed: set[str]) -> None:
-        if "closed" in changed:
-            self.close()
-
-    def save_html(self, path: str | os.PathLike[str]) -> None:
-        """Write one page on which these views stay live without a kernel, as a handout."""
-        if self.comm is None:
-            raise ValueError("This board is closed. Open another, then save that.")
-        save_html(self, path, f"Threshold for {self.state.sweep.name}")
-
-    def close(self) -> None:
-        """Free the board and its views. The state and its other views go on."""
-        if self.comm is not None:
-            self.state._listeners.remove(self._follow_state)
-            super().close()
 
 
 def _cases(state: ThresholdState) -> View:

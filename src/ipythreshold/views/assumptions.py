@@ -39,7 +39,8 @@ class Assumptions(View):
         }
 
     def _do_cost(self, cell: str, text: str) -> None:
-        prices = self._prices() | {cell: parse_number(text.strip() or "0", "The cost")}
+        prices = self._prices()
+        prices[cell] = parse_number(text.strip() or "0", "The cost")
         self.state.cost = Cost(**prices) if any(prices[cell] != 0 for cell in CELLS) else None
 
     def _do_prevalence(self, text: str) -> None:

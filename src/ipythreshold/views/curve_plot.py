@@ -1,23 +1,19 @@
 """ROC, precision-recall and DET."""
 
-import math
-from dataclasses import fields, replace
 from typing import Any
 
 import traitlets
 
 from ..engine.arguments import check_choice, suggests_keywords
-from ..engine.display.axes import Axis
-from ..engine.display.curve_chart import CurveChart, CurveOptions, Span
+from ..engine.display.curve_chart import CurveChart
 from ..engine.display.curves import CURVES
+from ..engine.display.options import PlotOptions, Span
 from ..engine.metric import Metric
-from ..engine.ranking import Cut, Ranking
 from ..engine.summary import Summary
 from ..state import ThresholdState
-from .plot import Plot
+from .plot import OPTIONS, Plot
 from .view import check_state
 
-_OPTIONS = [option.name for option in fields(CurveOptions)]
 _SCALE_NAMES = {"linear": "linear", "log": "log", "normal": "normal deviate"}
 
 
@@ -55,8 +51,6 @@ class CurvePlot(Plot):
     x: Any = traitlets.Any(help="The x axis's metric. Changing it resets `x_range`.")
     x_scale: Any = traitlets.Any(help="The x axis's scale, or None for the usual.")
     y_scale: Any = traitlets.Any(help="The y axis's scale, or None for the usual.")
-    x_range: Any = traitlets.Any(help="The x axis's ends, or None for all of it.")
-    y_range: Any = traitlets.Any(help="The y axis's ends, or None for all of it.")
     summary: Any = traitlets.Any(help="The figure shown, or None for the usual.")
     mark_eer: Any = traitlets.Any(False, help="Whether the equal error rate is marked.")
     bands: Any = traitlets.Any(False, help="Whether pointwise 95% bands are drawn.")
@@ -78,61 +72,15 @@ class CurvePlot(Plot):
     ) -> None:
         curve = curve.strip().lower() if isinstance(curve, str) else curve
         check_choice("curve", curve, CURVES)
-        self._options = CurveOptions(
-            x, x_scale, y_scale, x_range, y_range, summary, mark_eer, bands
-        )
-        super().__init__(check_state(state), curve)
-        self._show_options_as_traits()
+        options = PlotOptions(x, x_scale, y_scale, x_range, y_range, summary, mark_eer, bands)
+        super().__init__(check_state(state), curve, options)
 
-    def zoom(self, *, x: Span | None = None, y: Span | None = None) -> None:
-        """Show a region, in the units of the axes. Without arguments, show everything again."""
-        self._change(x_range=x, y_range=y)
-
-    def _with(self, **changes: Any) -> CurveOptions:
-        if changes.get("x", self._options.x) != self._options.x:
-            changes["x_range"] = None
-        return replace(self._options, **changes)
-
-    def _chart_under(self, options: CurveOptions) -> CurveChart:
+    def _chart_under(self, options: PlotOptions) -> CurveChart:
         state = self.state
         shown = {
             n: s for n, s in state._series.items() if n == state.focus or n not in state.hidden
         }
         return CurveChart(CURVES[self._name], options, state.sweeps, shown, state.focus, state.goal)
-
-    def _lay_out(self) -> CurveChart:
-        return self._chart_under(self._options)
-
-    def _change(self, **changes: Any) -> None:
-        options = self._with(**changes)
-        self._chart_under(options).check()
-        was_zoomed, self._options = self._options.is_zoomed, options
-        if was_zoomed or options.is_zoomed:
-            self._hub.refresh(new_stops=True)
-        else:
-            self._send_content()
-            self._hub.send_answer()
-        self._show_options_as_traits()
-
-    def _show_options_as_traits(self) -> None:
-        for name in _OPTIONS:
-            setattr(self, name, getattr(self._options, name))
-
-    @traitlets.validate(*_OPTIONS)
-    def _check_option(self, proposal: Any) -> Any:
-        name, value = proposal["trait"].name, proposal["value"]
-        if value is not getattr(self._options, name):
-            self._chart_under(self._with(**{name: value})).check()
-        return value
-
-    @traitlets.observe(*_OPTIONS)
-    def _apply_option(self, change: Any) -> None:
-        if change["new"] is not getattr(self._options, change["name"]):
-            self._change(**{change["name"]: change["new"]})
-
-    def _detail(self) -> list[tuple[Ranking, Cut]]:
-        cut = self._lay_out().detail(self.state.focus)
-        return [] if cut is None else [(self.state.sweep._ranking, cut)]
 
     def _summaries(self, chart: CurveChart) -> dict[str, Summary]:
         offered = [*chart.summary_choices, *([chart.summary] if chart.summary else [])]
@@ -153,29 +101,17 @@ class CurvePlot(Plot):
         if self._name != "pr" and self.state.sweep._ranking.unscored is None:
             switches.append(["mark_eer", "Mark the EER", options.mark_eer])
         menus = [menu for menu in menus if len(menu[3]) > 1]
-        controls = {"menus": menus, "switches": switches, "isZoomed": options.is_zoomed}
-        return super()._spec() | {"controls": controls}
+        return super()._spec() | {"menus": menus, "switches": switches}
 
     def _do_set(self, option: str, value: Any) -> None:
-        check_choice("option", option, _OPTIONS)
+        check_choice("option", option, OPTIONS)
         if option == "summary":
-            value = self._summaries(self._lay_out())[value]
+            value = self._summaries(self._chart_under(self._options))[value]
         # Another metric may not have the scale that was chosen for this one.
         resets = {"x_scale": None} if option == "x" and self.x_scale == "normal" else {}
         self._change(**resets, **{option: value})
-
-    def _do_zoom(self, x: Span | None, y: Span | None) -> None:
-        across, up = self._lay_out().axes
-        self.zoom(x=x and _round_range(across, x), y=y and _round_range(up, y))
 
 
 def _short_name(metric: Metric) -> str:
     names = {"fp": "FP count", "fpr": "FP rate"}
     return names.get(metric.name, metric.label.replace("False positives", "FP"))
-
-
-def _round_range(axis: Axis, places: Span) -> Span:
-    """The values at two places, to digits that tell them well apart."""
-    low, high = axis.value(places).tolist()
-    digits = 3 + max(0, math.ceil(math.log10(high / (high - low))))
-    return float(f"{low:.{digits}g}"), float(f"{high:.{digits}g}")

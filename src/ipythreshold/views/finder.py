@@ -12,7 +12,13 @@ from ..engine.named import name_text
 from ..engine.search import Goal, read_goal
 from ..engine.uncertainty import Validation
 from ..engine.uncertainty.validation import validation_steps
-from ..engine.words import format_percent, format_threshold, parse_number, parse_percent
+from ..engine.words import (
+    format_percent,
+    format_threshold,
+    parse_number,
+    parse_percent,
+    round_apart,
+)
 from ..state import ThresholdState
 from .view import View
 
@@ -130,10 +136,12 @@ class ThresholdFinder(View):
 
 
 def _remark(validation: Validation) -> str:
-    low, high = validation.threshold.low, validation.threshold.high
+    low, high = map(
+        format_threshold, round_apart(validation.threshold.low, validation.threshold.high)
+    )
     share = validation.infeasible
     unmet = f" In {format_percent(share)} of them no threshold met the goal." if share else ""
     return (
         "Held out is what a threshold chosen this way gives on cases that it has not seen. "
-        f"On other samples the threshold would lie between {low:.3g} and {high:.3g} (95%)." + unmet
+        f"On other samples the threshold would lie between {low} and {high} (95%)." + unmet
     )

@@ -81,7 +81,7 @@ class CaseDots(ScoreHistogram):
             np.c_[place, (level + 0.6) / (tallest + 0.6)].round(4)
             for place, level in zip(places, levels, strict=True)
         )
-        radius = np.clip(min(40 / tallest, 210 * width), 1.5, 6)
+        radius = np.clip(min(33 / tallest, 210 * width), 1.5, 6)
         return {"dots": {"positives": positives, "negatives": negatives, "radius": radius}}
 
     def _columns(self, points: Points) -> Columns:

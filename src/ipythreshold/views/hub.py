@@ -172,9 +172,11 @@ class Hub(anywidget.AnyWidget):
             self.send(reply)
 
     def _move(self, threshold: str, focus: int) -> None:
-        # A move made before the focus changed is in another name's units.
-        if focus == self.stops["focus"]:
-            self.state.threshold = parse_number(threshold, "The threshold")
+        if focus != self.stops["focus"]:
+            raise ValueError(
+                f"The focus changed before {threshold} arrived. Set the threshold again."
+            )
+        self.state.threshold = parse_number(threshold, "The threshold")
 
 
 def _explain(error: BaseException) -> str:

@@ -4,6 +4,7 @@ from typing import Any
 
 from ..engine.arguments import suggests_keywords
 from ..engine.display.metric_chart import MetricChart
+from ..engine.display.options import PlotOptions, Span
 from ..state import ThresholdState
 from .plot import Plot
 
@@ -17,7 +18,8 @@ class MetricPlot(Plot):
     metrics : name, `Metric`, or a list of them, default precision and recall
         They share one y axis. ``"cost"`` is the state's cost; ``"net_benefit"`` gives a
         decision curve.
-    y_range : (low, high), optional
+    x_range, y_range : (low, high), optional
+        The region to zoom to. Both are traits too.
     """
 
     @suggests_keywords
@@ -26,12 +28,13 @@ class MetricPlot(Plot):
         state: ThresholdState,
         metrics: Any = ("precision", "recall"),
         *,
-        y_range: tuple[float, float] | None = None,
+        x_range: Span | None = None,
+        y_range: Span | None = None,
     ) -> None:
-        self._metrics, self._y_range = self._remember(state, metrics), y_range
-        super().__init__(state, "metric")
+        self._metrics = self._remember(state, metrics)
+        super().__init__(state, "metric", PlotOptions(x_range=x_range, y_range=y_range))
 
-    def _lay_out(self) -> MetricChart:
+    def _chart_under(self, options: PlotOptions) -> MetricChart:
         state, metrics = self.state, self._recall(self._metrics)
         axis = state._score_axis
-        return MetricChart(metrics, state.sweep, state.focus, axis, self._y_range, state.goal)
+        return MetricChart(metrics, state.sweep, state.focus, axis, options, state.goal)

@@ -20,28 +20,8 @@ from ..uncertainty.proportions import proportion_bounds
 from .axes import LINEAR, NORMAL, PLOT_SCALES, Axis, covering_axis
 from .curves import FALSE_POSITIVE_AXES, Curve
 from .drawing import Drawing, Label, Line, Marker, Series
+from .options import PlotOptions, Span
 from .thinning import merged, points_per_name, thin, usual_cuts
-
-Span = tuple[float, float]
-
-
-@dataclass(frozen=True)
-class CurveOptions:
-    """What a user can choose for one plot. None means what suits the data."""
-
-    x: str | None = None
-    x_scale: str | None = None
-    y_scale: str | None = None
-    x_range: Span | None = None
-    y_range: Span | None = None
-    summary: Summary | str | None = None
-    mark_eer: bool = False
-    bands: bool = False
-
-    @property
-    def is_zoomed(self) -> bool:
-        """Whether it shows a region only."""
-        return self.x_range is not None or self.y_range is not None
 
 
 @dataclass(frozen=True)
@@ -49,7 +29,7 @@ class CurveChart:
     """One curve for each visible name."""
 
     curve: Curve
-    options: CurveOptions
+    options: PlotOptions
     sweeps: Mapping[Hashable, Sweep]
     series: Mapping[Hashable, Series]
     focus: Hashable
@@ -58,10 +38,6 @@ class CurveChart:
     @property
     def _sweep(self) -> Sweep:
         return self.sweeps[self.focus]
-
-    def check(self) -> None:
-        """Refuse options that do not suit the data."""
-        self.drawing  # noqa: B018 (laying it out is the check)
 
     @property
     def x_choices(self) -> list[Metric]:
@@ -138,6 +114,17 @@ class CurveChart:
             Marker(self.series[name], x(points[name]), y(points[name]), name == self.focus)
             for name in sorted(self.series, key=lambda name: name == self.focus)
         ]
+
+    def for_print(self, points: Mapping[Hashable, OperatingPoint]) -> tuple[Drawing, list[Marker]]:
+        """With no table beside the plot, each name's figure goes into the legend."""
+        if len(self.series) == 1 or (summary := self.summary) is None:
+            return self.drawing, self.markers(points)
+        series = {
+            name: own._replace(label=f"{own.label} ({summary.text(self.sweeps[name])})")
+            for name, own in self.series.items()
+        }
+        markers = replace(self, series=series).markers(points)
+        return replace(self.drawing, caption=summary.label), markers
 
     @cached_property
     def drawing(self) -> Drawing:

@@ -15,10 +15,11 @@ from ..point import OperatingPoint
 from ..ranking import Cut
 from ..search import Goal
 from ..sweep import Sweep
-from .axes import LINEAR, Axis, covering_axis
+from .axes import LINEAR, LOG, Axis, covering_axis
 from .drawing import Drawing, Label, Line, Marker, Series
-from .score_axis import LevelAxis, ScoreAxis
-from .thinning import points_per_name, usual_cuts
+from .options import PlotOptions
+from .score_axis import ContinuousAxis, LevelAxis, ScoreAxis
+from .thinning import merged, points_per_name, usual_cuts
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class MetricChart:
     sweep: Sweep
     focus: Hashable
     score_axis: ScoreAxis
-    y_range: tuple[float, float] | None = None
+    options: PlotOptions
     goal: Goal | None = None
 
     @property
@@ -46,11 +47,32 @@ class MetricChart:
             for series, metric in zip(self.series, self.metrics, strict=True)
         ]
 
-    def _thresholds(self) -> Array:
+    def for_print(self, points: Mapping[Hashable, OperatingPoint]) -> tuple[Drawing, list[Marker]]:
+        """All that a figure needs."""
+        return self.drawing, self.markers(points)
+
+    @cached_property
+    def _x_axis(self) -> Axis | ScoreAxis:
+        whole = self.score_axis
+        if self.options.x_range is None:
+            return whole
+        low, high = check_range("x_range", self.options.x_range, (-np.inf, np.inf))
+        # Over less than a decade, a linear axis reads best whatever the scale of the whole.
+        is_wide = 0 < 10 * low < high and isinstance(whole, ContinuousAxis)
+        return Axis(self.sweep.name, LOG if is_wide else LINEAR, low, high)
+
+    def detail(self, name: Hashable) -> Cut | None:
+        """The extra cuts that a zoomed plot needs."""
+        if self.options.x_range is None:
+            return None
         ranking = self.sweep._ranking
+        keys = ranking.order.keys(self._x_axis.value(np.linspace(0, 1, 400)))[0]
+        return merged(ranking.cut_at_keys(keys))
+
+    def _thresholds(self) -> Array:
+        ranking, axis = self.sweep._ranking, self._x_axis
         observed = ranking.observed_thresholds(usual_cuts(ranking, points_per_name(1))).tolist()
-        is_levels = isinstance(self.score_axis, LevelAxis)
-        between = [] if is_levels else self.score_axis.grid(400).tolist()
+        between = [] if isinstance(axis, LevelAxis) else axis.value(np.linspace(0, 1, 401)).tolist()
         return read_thresholds(sorted({*observed, *between}))
 
     @cached_property
@@ -59,8 +81,11 @@ class MetricChart:
         ranking, thresholds = self.sweep._ranking, self._thresholds()
         point = ranking.point(ranking.cuts(thresholds), thresholds)
         results = [values_or_error(metric, point) for metric in self.metrics]
+        is_shown = np.abs(self._x_axis.place(thresholds) - 0.5) <= 0.5
         title = self.metrics[0].label if len(self.metrics) == 1 else ""
-        drawing = Drawing(title, self.score_axis, self._y_axis([values for values, _ in results]))
+        drawing = Drawing(
+            title, self._x_axis, self._y_axis([values[is_shown] for values, _ in results])
+        )
         drawing.caption = " ".join(error for _, error in results if error)
         for series, metric, (values, _) in zip(self.series, self.metrics, results, strict=True):
             drawing.lines.append(Line("main", thresholds, values, series))
@@ -79,9 +104,9 @@ class MetricChart:
             values = values.clip(-0.2 * np.nanmax(values, initial=0.01))
         label = self.metrics[0].label if len(self.metrics) == 1 else ""
         axis = covering_axis(label, LINEAR, styles.pop() if len(styles) == 1 else "number", values)
-        if self.y_range is None:
+        if self.options.y_range is None:
             return axis
-        low, high = check_range("y_range", self.y_range, (-np.inf, np.inf))
+        low, high = check_range("y_range", self.options.y_range, (-np.inf, np.inf))
         return replace(axis, low=low, high=high)
 
     def _add_flag_all(self, drawing: Drawing, metric: Metric, thresholds: Array) -> None:

@@ -31,6 +31,9 @@ class ScoreAxis(Protocol):
     def place_scores(self, values: Any) -> Floats:
         """Where cases lie."""
 
+    def value(self, places: Any) -> Floats:
+        """Roughly the inverse of `place`."""
+
     def ticks(self, width: float = ...) -> list[Tick]:
         """Labelled values."""
 
@@ -59,6 +62,11 @@ class LevelAxis:
     def place_scores(self, values: Any) -> Floats:
         half_slot = (-0.5 if self.ranking.order.lower_is_positive else 0.5) / len(self.levels)
         return self.place(values) + half_slot
+
+    def value(self, places: Any) -> Floats:
+        levels = self.levels[np.isfinite(self.levels.astype(float))]
+        values: Floats = np.interp(places, self.place(levels), levels.astype(float))
+        return values
 
     def ticks(self, width: float = 38) -> list[Tick]:
         texts = [format_threshold(level) for level in self.levels.tolist()]
@@ -113,6 +121,11 @@ class ContinuousAxis:
         return np.where(offsets < core.low, below, np.where(offsets > core.high, above, inside))
 
     place_scores = place
+
+    def value(self, places: Any) -> Floats:
+        start, stop = self._inner
+        inside = (np.clip(places, start, stop) - start) / (stop - start)
+        return self.core.value(inside) + self.origin
 
     def ticks(self, width: float = 38) -> list[Tick]:
         start, stop = self._inner

@@ -60,11 +60,16 @@ def decimal_bins(low: float, high: float, order: KeyOrder, digits: int) -> nw.Ex
 
     Nothing relies on this being exact: each bin reports its own lowest and highest score.
     """
-    sign, span, size = (-1 if order.lower_is_positive else 1), high - low, max(abs(low), abs(high))
+    sign = -1 if order.lower_is_positive else 1
     raw = nw.col(SCORE).cast(nw.Float64)
     score = raw.clip(low, high)  # Spark's floor fails on infinity
-    room = nw.min_horizontal(score - low, high - score, score.abs() + span * 1e-6)
-    step = 10.0 ** ((room + (size or 1) * 1e-12).log(10).floor() - (digits - 1))
+    room = nw.min_horizontal(score - low, high - score, score.abs()) + (
+        score.abs() * 1e-14 + 1e-290
+    )
+    # A far tail can span hundreds of decades, so there each gets two digits.
+    far = max(min(high - low, 1) * 1e-6, (high - low) * 1e-14)
+    decimals = nw.when(room >= far).then(digits - 1).otherwise(1)
+    step = 10.0 ** (room.log(10).floor() - decimals)
     # The nudge keeps a score of 0.29 with the threshold 0.29, though 0.29 / 0.01 is 28.99….
     nudge = float(np.finfo(order.dtype if order.dtype.kind == "f" else float).eps)
     rounded = ((sign * score + score.abs() * nudge) / step).floor() * step

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import narwhals as nw
 import numpy as np
@@ -24,9 +24,6 @@ from .bounds import least_step_ap, shortfall
 from .counting import Counter
 from .expressions import SCORE, collect, decimal_bins, slots_between
 from .survey import Part, survey
-
-if TYPE_CHECKING:
-    from ..uncertainty import Interval
 
 #: The most rows that `rows` brings into memory.
 MAX_ROWS = 1_000_000
@@ -160,18 +157,11 @@ class LazySweep(Sweep):
         sweep._counter, sweep._part, sweep._recounts = self._counter, self._part, self._recounts
         return sweep
 
-    def interval(
-        self, metric: Any, *, threshold: float | None = None, **options: Any
-    ) -> "Interval":
-        if threshold is not None:
-            exact = self._exact_at(read_thresholds([threshold]))
-            return exact.interval(metric, threshold=threshold, **options)
-        found = super().interval(metric, **options)
-        figure = getattr(self, metric)() if isinstance(metric, str) else metric(self)
-        if not isinstance(figure, Approximate):
-            return found
-        low, high = np.clip([found.low - figure.bound, found.high + figure.bound], 0, 1).tolist()
-        return replace(found, estimate=figure, low=low, high=high)
+    def _bound_of(self, figure: Any) -> float:
+        found = (
+            getattr(self, figure.strip().casefold())() if isinstance(figure, str) else figure(self)
+        )
+        return found.bound if isinstance(found, Approximate) else 0
 
     def _relation_to(self, other: Sweep) -> Relation | None:
         if not isinstance(other, LazySweep):

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ..approximate import Approximate
 from ..arguments import suggests_keywords
 from ..arrays import Floats
 from ..builtin_metrics import MetricLike
@@ -71,6 +72,10 @@ def compare(
     else:
         test = _delong_test if is_auc(first) else _bootstrap_test
         low, high, z = test(first, second, difference, is_paired, options)
+    if threshold is None and (bound := a._bound_of(metric) + b._bound_of(metric)):
+        # Only the part of the difference that binning cannot explain is evidence.
+        z *= max(1 - bound / abs(difference), 0) if difference else 0
+        difference, low, high = Approximate(difference, bound), low - bound, high + bound
     method = "delong" if is_auc(first) else "bootstrap"
     p_value = math.erfc(abs(z) / math.sqrt(2))
     return Comparison(

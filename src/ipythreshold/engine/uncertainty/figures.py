@@ -11,7 +11,7 @@ import numpy as np
 from ..arguments import suggest
 from ..arrays import Array, Floats
 from ..builtin_metrics import BUILT_IN, find_metric
-from ..keys import read_threshold
+from ..keys import read_threshold, read_thresholds
 from ..metric import CELLS, Metric
 from ..point import OperatingPoint
 from ..ranking import ClassScores, Cut, Ranking
@@ -211,6 +211,8 @@ class OfSweep(Figure):
 def read_figure(sweep: Sweep, metric: Any, threshold: Any) -> Figure:
     """The figure that `Sweep.interval` or `compare` was asked for."""
     name = metric.strip().casefold() if isinstance(metric, str) else None
+    if name == "partial_auc":
+        raise ValueError('partial_auc needs a range. Pass Summary("partial_auc", fpr=(0, 0.1)).')
     if name is not None and name not in AREAS and name not in BUILT_IN:
         raise ValueError(f"There is no metric {metric!r}. {suggest(metric, [*AREAS, *BUILT_IN])}")
     if name is None and not callable(metric):
@@ -221,7 +223,8 @@ def read_figure(sweep: Sweep, metric: Any, threshold: Any) -> Figure:
         found = find_metric(metric, sweep.unit)
         if threshold is None:
             raise ValueError(f"{found.name} depends on a threshold. Pass one, as in threshold=0.5.")
-        return AtThreshold(sweep, found, threshold)
+        exact = sweep._exact_at(read_thresholds([threshold]))
+        return AtThreshold(exact, found, threshold)
     if threshold is not None and name is None:
         raise ValueError(
             "A function is given the whole sweep, so it takes no threshold. Leave that out, or "

@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+from ..approximate import Approximate
 from ..arguments import check_choice
 from ..ranking import Ranking
 from ..sweep import Sweep
@@ -74,4 +75,7 @@ def interval(
         low, high = map(float, proportion_bounds(figure.point, figure.metric, options.level))
     else:
         low, high, method = _auc_bounds(figure.ranking, estimate, options.level, method, is_default)
+    if threshold is None and (bound := sweep._bound_of(metric)):
+        estimate = Approximate(estimate, bound)
+        low, high = max(low - bound, figure.limits[0]), min(high + bound, figure.limits[1])
     return Interval(estimate, float(low), float(high), options.level, method, figure.style)

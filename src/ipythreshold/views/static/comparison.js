@@ -98,11 +98,11 @@ defineView("comparison", (view) => {
       ];
       const table = html(
         "table",
-        { style: `min-width:${90 + 92 * headings.length}px` },
+        { style: `min-width:${70 + 84 * headings.length}px` },
         html(
           "thead",
           {},
-          html("tr", {}, ...headings.map((text) => html("th", { scope: "col" }, clipped(text)))),
+          html("tr", {}, ...headings.map((text) => html("th", { scope: "col" }, text))),
         ),
         html("tbody", {}, ...lines),
         metrics.some((metric) => metric.hasGap) &&

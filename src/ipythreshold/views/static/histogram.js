@@ -47,7 +47,7 @@ function barLayer({ edges, positives, negatives }, [above, below]) {
  */
 function dotMarks(dots, direction, radius) {
   return dots.map(([place, height]) =>
-    svg("circle", { cx: percent(place), cy: percent(0.5 + (direction * height) / 2.3), r: radius }),
+    svg("circle", { cx: percent(place), cy: percent(0.5 + (direction * height) / 2.8), r: radius }),
   );
 }
 

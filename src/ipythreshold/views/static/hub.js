@@ -20,6 +20,8 @@ export class Hub {
     /** @type {Set<View>} */
     this.views = new Set();
     this.stops = new Stops(model.get("stops"));
+    /** Counts every change of the stops or of their counts. */
+    this.revision = 0;
     this.threshold = "";
     /** @type {{threshold: string, rows: Record<string, Table>}} */
     this.counted = { threshold: "", rows: {} };
@@ -46,6 +48,8 @@ export class Hub {
 
     model.on("change:stops", () => {
       this.stops = new Stops(model.get("stops"));
+      this.revision++;
+      this.clearMessages();
       this.takeAnswer();
     });
     model.on("change:answer", () => this.takeAnswer());
@@ -87,6 +91,11 @@ export class Hub {
     this.draw();
   }
 
+  /** A refusal is out of date once something else has changed. */
+  clearMessages() {
+    for (const view of this.views) view.message = "";
+  }
+
   draw() {
     for (const view of this.views) view.draw();
   }
@@ -108,6 +117,10 @@ export class Hub {
     if (threshold === this.threshold) return;
     this.threshold = threshold;
     this.mover = this.isOffline ? null : mover;
+    // An observer that fails on every move would otherwise make its message flicker.
+    const own = this.isOffline ? "" : mover.message;
+    this.clearMessages();
+    mover.message = own;
     this.draw();
     const isDue = performance.now() - this.lastMoveTime >= REPORT_EVERY;
     const delay = isDue && this.acknowledged >= this.lastMove ? 0 : REPORT_AFTER_PAUSE;

@@ -13,7 +13,6 @@ import { defineView } from "./view.js";
  * @property {["x" | "y", number, number] | null} region
  * @property {[string, number, number, boolean][]} labels text, x, y, and whether it has a dot
  * @property {(SeriesSpec & {isMain: boolean})[]} markers
- * @property {ControlsSpec} [controls] only curve plots have them
  */
 
 /**
@@ -66,17 +65,14 @@ defineView("plot", (view) => {
         if (!view.isCurrent) return;
         const [xs, ys] = path();
         const distance = (/** @type {number} */ stop) =>
-          (width * (reach(xs[stop]) - x)) ** 2 + (height * (reach(ys[stop]) - y)) ** 2;
+          Math.hypot(width * (reach(xs[stop]) - x), isCurve ? height * (reach(ys[stop]) - y) : 0);
         hub.moveTo(hub.stops.cheapest(distance), view);
       },
       end: () => hub.report(),
     };
   }
 
-  onDrag(surface, (press) => {
-    if (!isCurve) return view.dragAlongScores();
-    return (!hub.isOffline && controls.zoomDrag(press)) || dragAlongCurve();
-  });
+  onDrag(surface, (press) => (!hub.isOffline && controls.zoomDrag(press)) || dragAlongCurve());
   surface.onkeydown = (event) => view.stepByKey(event);
 
   /** The part of the curve that a sweep from flagging nothing has covered so far. */
@@ -111,16 +107,16 @@ defineView("plot", (view) => {
   }
 
   return {
-    /** @param {PlotSpec} spec */
-    update({ name, title, caption, region, labels, markers, controls: options }) {
-      isCurve = Boolean(options);
+    /** @param {PlotSpec & ControlsSpec} spec */
+    update({ name, title, caption, region, labels, markers, ...options }) {
+      isCurve = name !== "metric";
       view.el.dataset.plot = name;
       const legend = title
         ? []
         : markers.map((one) => html("span", { class: "it-key" }, swatch(one), clipped(one.label)));
       fill(heading, title && clipped(title, "it-title"), ...legend, clipped(caption, "it-caption"));
-      if (options && !hub.isOffline) {
-        controls.update(options, title);
+      if (!hub.isOffline) {
+        controls.update(options, title || "Metrics");
         if (!controls.elements[0].parentNode) view.body.append(...controls.elements);
       }
       points = markers.map((marker) => {

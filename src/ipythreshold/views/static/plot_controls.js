@@ -13,7 +13,7 @@ import { button, fill, html, menu, opener, percent, setAttributes, svg } from ".
 const SMALLEST_ZOOM = 0.02;
 
 /**
- * The small control on a curve plot: its axes, its figure, and zooming.
+ * The small control on a plot: its axes, its figure, and zooming.
  * @param {View} view
  * @param {SVGElement} surface
  */

@@ -18,7 +18,7 @@ defineView("rows", (view) => {
   const { hub } = view;
   let shown = "";
   let timer = 0;
-  const wanted = () => (hub.listed ? `${hub.listed} ${hub.threshold} ${hub.stops.version}` : "");
+  const wanted = () => (hub.listed ? `${hub.listed} ${hub.threshold} ${hub.revision}` : "");
   const close = () => {
     hub.listed = null;
     hub.draw();

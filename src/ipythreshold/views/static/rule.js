@@ -35,18 +35,16 @@ defineView("rule", (view) => {
   const notes = html("ul", { class: "it-notes" });
   const late = html("span", { class: "it-late", role: "status" });
   let rest = "";
-  let snappedTo = "";
   fill(view.body, sentence, html("div", { class: "it-totals" }, totals), late, notes);
 
   /** @param {string} text */
   function snap(text) {
     const stop = hub.stops.nearestTo(text);
     hub.moveTo(stop, view);
-    snappedTo = hub.threshold;
     view.tell(
       stop < 0
         ? `“${text}” is not a number. Type one such as 0.5.`
-        : `This page has no kernel to count at ${text}, so it moved to the nearest exact stop, ${snappedTo}.`,
+        : `This page has no kernel to count at ${text}, so it moved to the nearest exact stop, ${hub.threshold}.`,
     );
   }
 
@@ -60,7 +58,6 @@ defineView("rule", (view) => {
       rest = totals.title = spec.totals;
     },
     draw(row) {
-      if (snappedTo && snappedTo !== hub.threshold) [snappedTo, view.message] = ["", ""];
       box.show(hub.threshold);
       // Wide enough for every stop, so that nothing beside it moves during a drag.
       const longest = Math.max(hub.stops.longestLabel, Math.min(hub.threshold.length, 24));

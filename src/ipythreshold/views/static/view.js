@@ -105,7 +105,10 @@ export class View {
   async request(action, args = {}, { onlyReads = false } = {}) {
     const { hub } = this;
     hub.report();
-    if (!onlyReads) hub.lastChange = hub.sent + 1;
+    if (!onlyReads) {
+      hub.lastChange = hub.sent + 1;
+      hub.clearMessages();
+    }
     const answered = hub.send(this, action, args);
     hub.draw();
     const reply = await answered;
