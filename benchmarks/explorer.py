@@ -116,8 +116,8 @@ small, large = scored(1000), scored(10_000_000)
 """
 PAINTED = """async () => {
   const start = performance.now();
-  jupyterapp.commands.execute("notebook:run-cell");
   const old = document.querySelector(".it-explorer");
+  jupyterapp.commands.execute("notebook:run-cell");
   const count = (selector) => document.querySelectorAll(selector).length;
   const isDrawn = () => count("[data-point]") === 3 && count(".bqplot path.line[d]") === 6;
   while (old.isConnected || !isDrawn()) await new Promise(requestAnimationFrame);

@@ -21,14 +21,10 @@ from playwright.sync_api import expect, sync_playwright
 from browsers import launch
 from explorer_page import CREDIT, READY, ExplorerPage
 from lab import TIMEOUT, Lab
-from npm_files import npm_file
+from npm_files import from_npm
 from voila_server import voila_server
 
 SIZE = (1300, 1000)
-CDN_FILES = {
-    "require.min.js": ("requirejs", "require.js"),
-    "embed-amd.js": ("@jupyter-widgets/html-manager", "dist/embed-amd.js"),
-}
 # Notebook 7.7 and 7.2 log these on opening any notebook, with no widget package installed.
 NOTEBOOKS_OWN_ERRORS = re.compile(
     r"""^TypeError: .*(reading 'schema'\)\s+at \S+/notebook_core|['"]last_modified['"])"""
@@ -78,11 +74,6 @@ def opened(python, notebook, front_end, browser, theme, folder):
 
 def no_styles(route):
     route.fulfill(body="", content_type="text/css")
-
-
-def from_npm(route):
-    found = CDN_FILES.get(route.request.url.rsplit("/", 1)[-1])
-    route.fulfill(path=npm_file(*found)) if found else route.abort()
 
 
 def check_everywhere(ex, y, scores, nb):

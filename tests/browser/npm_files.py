@@ -29,6 +29,16 @@ def npm_file(package, name):
     return path
 
 
+def from_npm(route):
+    """Answer the two CDN requests of a saved page from their npm packages."""
+    packages = {
+        "require.min.js": ("requirejs", "require.js"),
+        "embed-amd.js": ("@jupyter-widgets/html-manager", "dist/embed-amd.js"),
+    }
+    found = packages.get(route.request.url.rsplit("/", 1)[-1])
+    route.fulfill(path=npm_file(*found)) if found else route.abort()
+
+
 def _fetch(release, folder):
     # Where the machine has no npm, scripts/dev.py puts one beside Python.
     search = os.pathsep.join([*os.get_exec_path(), sysconfig.get_path("scripts")])

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 import ipythreshold as it
 from brute_force import counts
 from explorer_page import CREDIT, READY, ExplorerPage
-from npm_files import npm_file
+from npm_files import from_npm
 
 DATA = it.datasets.credit()
 Y = DATA["label"] == "bad"
@@ -184,16 +184,6 @@ ipywidgets.VBox([it.PlayButton(state, seconds=3), *(view(state) for view in view
     expect(ex.button("Play")).to_be_visible(timeout=20_000)
     assert ex.shown()[1][2:] == (0, 0)
     nb.wait_until("state.point.recall == 1")
-
-
-def from_npm(route):
-    """Answer the two CDN requests of a saved page from their npm packages."""
-    packages = {
-        "require.min.js": ("requirejs", "require.js"),
-        "embed-amd.js": ("@jupyter-widgets/html-manager", "dist/embed-amd.js"),
-    }
-    found = packages.get(route.request.url.rsplit("/", 1)[-1])
-    route.fulfill(path=npm_file(*found)) if found else route.abort()
 
 
 def test_a_saved_page_stays_live_without_a_kernel(lab, tmp_path):

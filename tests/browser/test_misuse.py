@@ -102,10 +102,10 @@ def test_after_a_restart_nothing_stale_shows_as_current(notebook):
     nb = notebook([CREDIT, "credit()"], wait=READY)
     ex = ExplorerPage(nb.page)
     nb.restart_kernel()
+    expect(ex.root).to_contain_text("Waiting for Python", timeout=20_000)
     ex.type("0.2222222")
     expect(ex.root.locator("[data-cell]")).to_have_text(["…"] * 4)
     expect(ex.root.locator("[data-point=roc]")).to_be_hidden()
-    expect(ex.root).to_contain_text("Waiting for Python", timeout=20_000)
     ex.drag_slider(0.7)
     ex.check(Y, DATA["logistic"])
 

@@ -120,6 +120,7 @@ class Plot(View):
             "switches": [],
             "title": drawing.title,
             "caption": drawing.caption,
+            "figure": drawing.figure,
             "region": region,
             "labels": [label for label in labels if 0 <= label[1] <= 1 and 0 <= label[2] <= 1],
             "markers": [series_spec(m.series) | {"isMain": m.is_main} for m in markers],

@@ -124,15 +124,15 @@ class CurveChart:
             for name, own in self.series.items()
         }
         markers = replace(self, series=series).markers(points)
-        return replace(self.drawing, caption=summary.label), markers
+        return replace(self.drawing, figure=""), markers
 
     @cached_property
     def drawing(self) -> Drawing:
         """The curves with their chance line, figure, region and bands."""
         drawing = Drawing(self.curve.title, *self.axes)
         if (summary := self.summary) is not None:
-            figure = summary.text(self._sweep)
-            drawing.caption, drawing.region = f"{summary.label} {figure}", self._region(summary)
+            drawing.caption, drawing.figure = summary.label, summary.text(self._sweep)
+            drawing.region = self._region(summary)
         for name in self.series:
             drawing.lines += self._lines(name)
         ranking = self._sweep._ranking

@@ -69,7 +69,9 @@ class Drawing:
     title: str
     x: Axis | ScoreAxis
     y: Axis
+    #: What the figure is called, and its value.
     caption: str = ""
+    figure: str = ""
     lines: list[Line] = field(default_factory=list)
     labels: list[Label] = field(default_factory=list)
     #: A shaded range: "x" or "y", and its ends.

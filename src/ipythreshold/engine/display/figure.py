@@ -41,7 +41,9 @@ def draw_figure(plots: Sequence[tuple[Drawing, list[Marker]]], title: str) -> "F
 def _draw(axes: Any, drawing: Drawing, markers: list[Marker]) -> None:
     x, y = _set_up(axes, "x", drawing.x), _set_up(axes, "y", drawing.y)
     axes.set_title(drawing.title, loc="left", fontweight="bold", fontsize=10)
-    axes.set_title(drawing.caption, loc="right", color=_MUTED, fontsize=9)
+    axes.set_title(
+        f"{drawing.caption} {drawing.figure}".strip(), loc="right", color=_MUTED, fontsize=9
+    )
     axes.grid(color="#e5e7eb", linewidth=0.6)
     axes.spines[["top", "right"]].set_visible(False)
     for line in drawing.lines:

@@ -96,9 +96,10 @@ defineView("comparison", (view) => {
         ...metrics.map((m) => m.label),
         ...summaries,
       ];
+      const sizeWidth = Math.max(100, ...names.map(({ size }) => 8 * size.length));
       const table = html(
         "table",
-        { style: `min-width:${70 + 84 * headings.length}px` },
+        { style: `--size-width:${sizeWidth}px;min-width:${sizeWidth + 80 * headings.length}px` },
         html(
           "thead",
           {},

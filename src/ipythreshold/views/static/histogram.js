@@ -51,6 +51,15 @@ function dotMarks(dots, direction, radius) {
   );
 }
 
+/**
+ * The edge whose labels have too little room, and whether they have none.
+ * @param {number} place
+ */
+function nearEdge(place) {
+  if (place > 0.86) return place > 0.97 ? "right edge" : "right";
+  return place < 0.1 ? (place < 0.03 ? "left edge" : "left") : "";
+}
+
 defineView("histogram", (view) => {
   const { hub } = view;
   const surface = html("div", { class: "it-surface", role: "img" });
@@ -109,7 +118,7 @@ defineView("histogram", (view) => {
       if (!row) return;
       const place = row.number("place");
       cut.style.left = percent(place);
-      setAttributes(cut, { "data-near": place < 0.1 ? "left" : place > 0.86 ? "right" : "" });
+      setAttributes(cut, { "data-near": nearEdge(place) });
       if (layers.length) {
         layers[0].style.clipPath = `inset(0 ${percent(1 - place)} 0 0)`;
         layers[1].style.clipPath = `inset(0 0 0 ${percent(place)})`;

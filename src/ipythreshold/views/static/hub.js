@@ -57,6 +57,8 @@ export class Hub {
       this.awaited.get(reply.id)?.(reply);
       this.awaited.delete(reply.id);
     });
+    // Fired when the kernel restarts or the link drops. An empty request finds out which.
+    model.on("comm_live_update", () => this.isOffline || this.send("", "", {}));
     signal.addEventListener("abort", () => {
       clearTimeout(this.reportTimer);
       clearTimeout(this.patienceTimer);
@@ -136,11 +138,11 @@ export class Hub {
     this.lastMove = this.sent + 1;
     this.lastMoveTime = performance.now();
     const move = { threshold: this.threshold, focus: this.stops.focus };
-    this.send(mover, "move", move).then(({ error }) => mover.tell(error));
+    this.send(mover.key, "move", move).then(({ error }) => mover.tell(error));
   }
 
   /**
-   * @param {View} view
+   * @param {string} view its key
    * @param {string} action
    * @param {object} args
    * @returns {Promise<Reply>}
@@ -149,7 +151,7 @@ export class Hub {
     const id = `${this.client}:${++this.sent}`;
     if (this.sent === this.acknowledged + 1) this.watchKernel();
     try {
-      this.model.send({ id, view: view.key, action, arguments: args });
+      this.model.send({ id, view, action, arguments: args });
     } catch {
       // The kernel has been shut down. No answer comes, and the views say so.
     }

@@ -30,7 +30,7 @@ defineView("matrix", (view) => {
    */
   function tile({ cell, name, isCounted, style, of = "" }, hasCost) {
     const count = html("span", { class: "it-count", "data-cell": cell });
-    const [rate, cost] = [clipped(of, "it-rate"), html("span", { class: "it-rate it-clipped" })];
+    const [rate, cost] = [clipped(of, "it-rate"), html("span", { class: "it-cost it-clipped" })];
     const list = () => {
       hub.listed = hub.listed === cell ? null : cell;
       hub.draw();
@@ -57,6 +57,16 @@ defineView("matrix", (view) => {
     return { element, draw };
   }
 
+  /** The length of the longest "cost …" line. */
+  function costDigits() {
+    const costs = Object.entries(view.table.columns).filter(([name]) => name.startsWith("cost"));
+    const largest = Math.max(
+      0,
+      ...costs.map(([, all]) => Math.max(...Array.from(all, Number).map(Math.abs))),
+    );
+    return formatValue(Math.ceil(largest), "count").length + 7;
+  }
+
   return {
     /** @param {MatrixSpec} spec */
     update({ rows, columns, cells, largest, isWhole, hasCost }) {
@@ -73,7 +83,7 @@ defineView("matrix", (view) => {
             class: "it-tiles",
             role: "group",
             "aria-label": "Confusion matrix",
-            style: `--digits:${digits}`,
+            style: `--digits:${digits};--cost-digits:${costDigits()}`,
           },
           ...tiles.map(({ element }) => element),
         ),

@@ -10,6 +10,7 @@ import { defineView } from "./view.js";
  * @property {string} name
  * @property {string} title
  * @property {string} caption
+ * @property {string} figure
  * @property {["x" | "y", number, number] | null} region
  * @property {[string, number, number, boolean][]} labels text, x, y, and whether it has a dot
  * @property {(SeriesSpec & {isMain: boolean})[]} markers
@@ -108,13 +109,18 @@ defineView("plot", (view) => {
 
   return {
     /** @param {PlotSpec & ControlsSpec} spec */
-    update({ name, title, caption, region, labels, markers, ...options }) {
+    update({ name, title, caption, figure, region, labels, markers, ...options }) {
       isCurve = name !== "metric";
       view.el.dataset.plot = name;
       const legend = title
         ? []
         : markers.map((one) => html("span", { class: "it-key" }, swatch(one), clipped(one.label)));
-      fill(heading, title && clipped(title, "it-title"), ...legend, clipped(caption, "it-caption"));
+      fill(
+        heading,
+        title && clipped(title, "it-title"),
+        ...legend,
+        html("span", { class: "it-caption" }, clipped(caption), clipped(figure, "it-figure")),
+      );
       if (!hub.isOffline) {
         controls.update(options, title || "Metrics");
         if (!controls.elements[0].parentNode) view.body.append(...controls.elements);

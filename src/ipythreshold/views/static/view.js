@@ -109,7 +109,7 @@ export class View {
       hub.lastChange = hub.sent + 1;
       hub.clearMessages();
     }
-    const answered = hub.send(this, action, args);
+    const answered = hub.send(this.key, action, args);
     hub.draw();
     const reply = await answered;
     this.tell(reply.error);
