@@ -18,9 +18,11 @@
   ];
   const bothChanged = (now, before) => now.every((text, i) => text && text !== before[i]);
 
-  /** Press on the slider's handle, or on a plot along its diagonal. */
+  /** Press on the slider's handle, or on a plot, to move along a line that follows its curve. */
   function grab(plot) {
-    const target = document.querySelector(plot ?? ".noUi-handle");
+    const target = document.querySelector(
+      plot ? `[data-plot=${plot.name}] .it-surface` : ".noUi-handle",
+    );
     const own = target.getBoundingClientRect();
     const area = plot ? own : document.querySelector(".noUi-base").getBoundingClientRect();
     const kind = plot ? "pointer" : "mouse";
@@ -30,7 +32,10 @@
     };
     fire("down", own.x + own.width / 2, own.y + own.height / 2);
     return {
-      to: (place) => fire("move", area.x + place * area.width, area.y + place * area.height),
+      to(place) {
+        const [x, y] = plot?.from.map((end, i) => end + place * (plot.to[i] - end)) ?? [place, 0.5];
+        fire("move", area.x + x * area.width, area.bottom - y * area.height);
+      },
       drop: () => fire("up", 0, 0),
     };
   }

@@ -13,13 +13,13 @@ sys.path.insert(0, str(HERE.parent / "tests" / "browser"))
 
 from lab import Lab  # noqa: E402
 
-# The recipe, its rows, and the plot to drag instead of the slider.
+# The recipe, its rows, and the line on a plot to drag along instead of the slider.
 CASES = [
     ("explorer", 1_000, None),
     ("explorer", 10_000_000, None),
-    ("explorer", 10_000_000, "[data-plot=pr] .it-surface"),
+    ("explorer", 10_000_000, {"name": "pr", "from": (0.2, 1), "to": (1, 0.5)}),
     ("credit", 1_000, None),
-    ("detections", 5_017, "[data-plot=det] .it-surface"),
+    ("detections", 5_017, {"name": "det", "from": (0.42, 0.76), "to": (0.9, 0.26)}),
     ("five_models", 1_000_000, None),
     ("everything_on", 1_000_000, None),
     ("observer", 100_000, None),
