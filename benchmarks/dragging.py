@@ -19,7 +19,7 @@ CASES = [
     ("explorer", 10_000_000, None),
     ("explorer", 10_000_000, {"name": "pr", "from": (0.2, 1), "to": (1, 0.5)}),
     ("credit", 1_000, None),
-    ("detections", 5_017, {"name": "det", "from": (0.42, 0.76), "to": (0.9, 0.26)}),
+    ("detections", 5_017, {"name": "det", "from": (0.35, 0.85), "to": (0.9, 0.25), "ms": 1000}),
     ("five_models", 1_000_000, None),
     ("everything_on", 1_000_000, None),
     ("observer", 100_000, None),
@@ -32,7 +32,7 @@ def measure(notebook, plot, patience):
     page = notebook.page
     page.evaluate((HERE / "drag_probe.js").read_text())
     latency = page.evaluate("([plot, ms]) => dragProbe.latency(plot, 9, ms)", [plot, patience])
-    rate = page.evaluate("(plot) => dragProbe.rate(plot, 2000)", plot)
+    rate = page.evaluate("(plot) => dragProbe.rate(plot, plot?.ms ?? 2000)", plot)
     if not rate["updates"] and latency == float("inf"):
         return "frozen"
     jumps = f", {rate['jumps']} jumps back" if rate["jumps"] else ""
